@@ -1,0 +1,34 @@
+"""All that the searches know about a song."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.counts.model import Counts
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Arrays run over the music's frames; frame i is centred on i / `spectrum.FRAME_RATE` seconds."""
+
+    music: sparse.csr_array
+    """(frames, frames) self-similarity, symmetric, with ones on the diagonal."""
+    loudness: NDArray[np.float32]
+    """Decibels below the loudest frame, from −100 to 0."""
+    accents: NDArray[np.float32]
+    """How sharply new sound starts: the mean rise of the mel bands, in decibels."""
+    counts: Counts
+
+    @property
+    def duration(self) -> float:
+        return self.counts.duration
+
+    @property
+    def frames(self) -> int:
+        return len(self.loudness)
+
+    def counted(self, counts: Counts) -> "Analysis":
+        """The same music under the user's corrected counts."""
+        return replace(self, counts=counts)

@@ -1,0 +1,93 @@
+"""How alike the music is at any two frames: librosa's affinity recurrence matrix, kept sparse."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.audio.song import Samples
+from core.progress import SILENT, Progress
+
+_CELLS_AT_ONCE = 1 << 21
+_SAMPLE_STRIDE = 16
+
+
+def music_matrix(mfcc: Samples, progress: Progress = SILENT) -> sparse.csr_array:
+    """(frames, frames), float32: exp(−distance / bandwidth) between mutual neighbours, 1 on the diagonal."""
+    frames = len(mfcc)
+    neighbours = _nearest(mfcc, min(2 * math.ceil(math.sqrt(frames - 1)), frames - 1), progress)
+    starts = np.arange(frames + 1, dtype=np.int32) * np.int32(neighbours.shape[1])
+    chosen = sparse.csr_array((np.ones(neighbours.size, bool), neighbours.ravel(), starts), (frames, frames))
+    mutual = chosen.multiply(chosen.T).tocsr()
+    del chosen, neighbours
+
+    distances = np.empty(mutual.nnz, np.float32)
+    links = np.diff(mutual.indptr)
+    for first in range(0, frames, 256):
+        rows = slice(first, first + 256)
+        cells = slice(mutual.indptr[first], mutual.indptr[min(rows.stop, frames)])
+        gaps = np.repeat(mfcc[rows], links[rows], axis=0) - mfcc.take(mutual.indices[cells], axis=0)
+        distances[cells] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        progress.report(0.9 + 0.1 * first / frames, "Finding what repeats")
+    matrix = sparse.csr_array((distances, mutual.indices, mutual.indptr), (frames, frames))
+    matrix.eliminate_zeros()  # As in librosa, frames of digital silence are not each other's neighbours.
+    if matrix.nnz:
+        farthest = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][np.diff(matrix.indptr) > 0])
+        matrix.data /= -np.median(farthest)
+        np.exp(matrix.data, out=matrix.data)
+    return matrix + sparse.eye_array(frames, dtype=np.float32, format="csr")
+
+
+def _nearest(mfcc: Samples, count: int, progress: Progress) -> NDArray[np.int32]:
+    """Each frame's `count` nearest other frames, in order of time."""
+    frames = len(mfcc)
+    centred = mfcc - np.median(mfcc, axis=0)
+    # |b|² − 2a·b ranks the frames b by their distance from a, in one product.
+    left = np.hstack([-2 * centred, np.ones((frames, 1), np.float32)])
+    right = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred)])
+    neighbours = np.empty((frames, count), np.int32)
+    height = max(_CELLS_AT_ONCE // frames, 16)
+    for first in range(0, frames, height):
+        ranks = left[first : first + height] @ right
+        np.fill_diagonal(ranks[:, first:], np.inf)
+        for frame, row in enumerate(ranks, first):
+            neighbours[frame] = _smallest(row, count)
+        progress.report(0.9 * first / frames, "Finding what repeats")
+    return neighbours
+
+
+def _smallest(row: Samples, count: int) -> NDArray[np.intp]:
+    """The sorted indices of the `count` smallest values. A sample of the row rules out most of it."""
+    sample = row[::_SAMPLE_STRIDE].copy()
+    rank = min(count * 3 // (2 * _SAMPLE_STRIDE) + 4, len(sample) - 1)
+    sample.partition(rank)
+    near = (row <= sample[rank]).nonzero()[0]
+    if len(near) < count:
+        near = np.arange(len(row))
+    kept = near[row[near].argpartition(count - 1)[:count]]
+    kept.sort()
+    return kept
+
+
+def block_sums(
+    matrix: sparse.csr_array, block_of_frame: NDArray[np.integer], blocks: int
+) -> sparse.csr_array:
+    """(blocks, blocks): the matrix summed over each pair of blocks of frames."""
+    frames = len(block_of_frame)
+    index = np.arange(frames + 1, dtype=np.int32)
+    member = sparse.csr_array(
+        (np.ones(frames, np.float32), block_of_frame.astype(np.int32), index), (frames, blocks)
+    )
+    return member.T.tocsr() @ matrix @ member
+
+
+def overview(matrix: sparse.csr_array, size: int = 384) -> Samples:
+    """The matrix as a picture of at most `size` pixels a side, from 0 to 1, with its contrast stretched."""
+    frames = matrix.shape[0]
+    size = min(size, frames)
+    pixel_of_frame = np.arange(frames) * size // frames
+    widths = np.bincount(pixel_of_frame)
+    means = block_sums(matrix, pixel_of_frame, size).toarray() / np.outer(widths, widths)
+    brightest = np.quantile(means[means > 0], 0.98)
+    return np.sqrt(np.minimum(means / brightest, 1)).astype(np.float32)

@@ -1,0 +1,191 @@
+"""Reading the sound of any audio or video file."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from core.audio.song import Samples, Song
+from core.errors import EightcountError
+from core.limits import MAX_SECONDS
+from core.progress import SILENT, Progress
+from core.text import clock
+
+MAX_RATE = 48_000
+BLOCK = 1 << 16
+# Decoding from the top is exact; this far in, trusting the packets' time stamps saves real time.
+SKIP_BEYOND = 300.0
+WARM_UP = 2.0
+# Playlists and references inside a file must open nothing else, on disk or on the network.
+_SEALED = {"protocol_whitelist": "none"}
+_PROTECTION_MARKS = (
+    b"\x00\x00drms",
+    b"\x00\x00enca",
+    b"\x00\x00aavd",
+    bytes.fromhex("fbb3112223bdd211b4b700a0c955fc6e"),  # ASF content encryption
+    bytes.fromhex("14e68a292226174cb935dae07ee9289c"),  # ASF extended content encryption
+)
+
+
+def load_song(
+    path: Path, *, start: float = 0.0, duration: float | None = None, progress: Progress = SILENT
+) -> Song:
+    """Decode `duration` seconds of a file from `start`, as stereo at its own rate, 48 kHz at most."""
+    if not 0 <= start < float("inf") or (duration is not None and not 0 < duration < float("inf")):
+        raise EightcountError("An excerpt needs a start of 0 or more and a duration above 0, in seconds.")
+    try:
+        if not path.exists():
+            raise EightcountError(f"{path} is missing: there is no such file.")
+        if not path.is_file():
+            raise EightcountError(f"{path} is not an audio file: it is a folder or a device.")
+        if path.stat().st_size == 0:
+            raise EightcountError(f"{path.name} is empty.")
+        with path.open("rb") as file, _open(file, path) as container:
+            return _decode(container, path, start, duration, progress).checked()
+    except (av.FFmpegError, ValueError) as error:
+        raise EightcountError(f"{path.name} is not an audio file, or is too damaged to read.") from error
+    except OSError as error:
+        raise EightcountError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+class _Nameless:
+    """Hides a file's name from FFmpeg, which would let a wrong extension outvote the content."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.read, self.tell, self._file = file.read, file.tell, file
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except OSError:
+            return -1  # Damaged files ask for places that do not exist.
+
+
+def _open(file: BinaryIO, path: Path) -> InputContainer:
+    head = file.read(1 << 17)
+    boxed = head[4:8] == b"ftyp" or head.startswith(bytes.fromhex("3026b275"))
+    if boxed:
+        # An MP4's index may stand at its end.
+        file.seek(max(path.stat().st_size - (1 << 20), len(head)))
+        head += file.read()
+        if any(mark in head for mark in _PROTECTION_MARKS):
+            raise EightcountError(f"{path.name} is copy-protected (DRM). Use an unprotected copy.")
+    file.seek(0)
+    return av.open(_Nameless(file), "r", container_options=_SEALED, metadata_errors="ignore")
+
+
+def _decode(
+    container: InputContainer, path: Path, start: float, duration: float | None, progress: Progress
+) -> Song:
+    stream = next((track for track in container.streams.audio if track.codec_context), None)
+    if stream is None:
+        raise EightcountError(f"{path.name} is not an audio file: it has no sound track.")
+    stated = (container.duration or 0) / av.time_base
+    expected = min(duration or float("inf"), max(stated - start, 0))
+    # An MP3 without a header only guesses its length, so near the limit the samples decide.
+    if expected > MAX_SECONDS * (1.5 if container.format.name in ("mp3", "aac") else 1.001):
+        raise _too_long(path)
+
+    packets = _packets(container, stream)
+    skipped = 0.0
+    if start > SKIP_BEYOND:
+        skipped, packets = _skip(packets, stream, start - WARM_UP)
+    frames = _frames(packets)
+    opening = next(frames, None)
+    if opening is None:
+        cause = f"ends before {clock(start)}, where the excerpt starts" if skipped else "is empty of sound"
+        raise EightcountError(f"{path.name} {cause}.")
+
+    rate = min(opening.sample_rate, MAX_RATE)
+    first = int((start - skipped) * rate)
+    wanted = int(min(duration or float("inf"), MAX_SECONDS + 1) * rate)
+    samples = np.empty((min(wanted, int((expected + 1) * rate)), 2), np.float32)
+    passed = filled = 0
+    for block in _stereo(itertools.chain([opening], frames), rate):
+        kept = block[max(first - passed, 0) :][: wanted - filled]
+        passed += len(block)
+        if filled + len(kept) > len(samples):
+            samples.resize((min(wanted, 2 * (filled + len(kept))), 2), refcheck=False)
+        samples[filled : filled + len(kept)] = np.nan_to_num(kept, nan=0, posinf=0, neginf=0)
+        filled += len(kept)
+        progress.report(passed / max(first + expected * rate, 1), "Reading the song")
+        if filled == wanted:
+            break
+    if filled > MAX_SECONDS * rate:
+        raise _too_long(path)
+    if start and not filled:
+        ends = clock(skipped + passed / rate)
+        raise EightcountError(f"{path.name} ends at {ends}, before the excerpt starts at {clock(start)}.")
+    samples.resize((filled, 2), refcheck=False)
+    return Song(samples, rate, path, start)
+
+
+def _too_long(path: Path) -> EightcountError:
+    return EightcountError(
+        f"{path.name} is too long: the limit is {MAX_SECONDS // 60} minutes. "
+        "Choose an excerpt (--start and --duration)."
+    )
+
+
+def _packets(container: InputContainer, stream: AudioStream) -> Iterator[av.Packet]:
+    """The stream's packets, up to where the file is cut short or breaks."""
+    try:
+        yield from container.demux(stream)
+    except av.error.InvalidDataError:
+        return
+
+
+def _skip(
+    packets: Iterator[av.Packet], stream: AudioStream, until: float
+) -> tuple[float, Iterator[av.Packet]]:
+    for packet in packets:
+        if packet.pts is not None:
+            time = float((packet.pts - (stream.start_time or 0)) * packet.time_base)
+            if time >= until:
+                return time, itertools.chain([packet], packets)
+    return until, packets
+
+
+def _frames(packets: Iterator[av.Packet]) -> Iterator[av.AudioFrame]:
+    """Decoded frames. Damaged packets become silence, so that what follows stays on time."""
+    lost, heard = 0.0, False
+    for packet in packets:
+        try:
+            frames = packet.decode()
+        except av.FFmpegError:
+            lost += float((packet.duration or 0) * packet.time_base) if heard else 0.0
+            continue
+        for frame in frames:
+            assert isinstance(frame, av.AudioFrame)
+            if gap := round(min(lost, 10.0) * frame.sample_rate):
+                silence = av.AudioFrame(format=frame.format.name, layout=frame.layout.name, samples=gap)
+                silence.sample_rate = frame.sample_rate
+                for plane in silence.planes:
+                    plane.update(bytes(plane.buffer_size))
+                yield silence
+            lost, heard = 0.0, True
+            yield frame
+
+
+def _stereo(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[Samples]:
+    """Blocks of (samples, 2). Files that were joined together change their format midway."""
+    for (_, channels, _), run in itertools.groupby(
+        frames, lambda frame: (frame.format.name, frame.layout.nb_channels, frame.sample_rate)
+    ):
+        # FFmpeg would lower mono by 3 dB, and knows no downmix for odd channel counts.
+        layout = "stereo" if 2 < channels <= 8 else None
+        resampler = av.AudioResampler("flt", layout, rate, frame_size=BLOCK)
+        for frame in itertools.chain(run, [None]):
+            if frame:
+                frame.pts = None
+            for block in resampler.resample(frame):
+                wide = block.to_ndarray().reshape(block.samples, -1)
+                if wide.shape[1] == 2:
+                    yield wide * np.float32(0.5) if channels > 2 else wide
+                else:
+                    yield np.repeat(wide.mean(axis=1, keepdims=True), 2, axis=1)

@@ -1,0 +1,62 @@
+"""Decoded audio: the one time axis that analysis, playback and export share."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from core.errors import EightcountError
+from core.limits import MIN_SECONDS, SILENCE_DBFS
+
+Samples = NDArray[np.float32]
+SILENCE = 10 ** (SILENCE_DBFS / 20)
+
+
+@dataclass(frozen=True, eq=False)
+class Song:
+    """A song or an excerpt of one. `samples` is (frames, 2); time 0 is `start` seconds into the file."""
+
+    samples: Samples
+    rate: int
+    path: Path
+    start: float = 0.0
+
+    @property
+    def duration(self) -> float:
+        return len(self.samples) / self.rate
+
+    @property
+    def title(self) -> str:
+        # A name that is not valid Unicode could be neither shown nor saved.
+        return self.path.stem.encode(errors="replace").decode()
+
+    @cached_property
+    def peak(self) -> float:
+        return float(max(self.samples.max(initial=0), -self.samples.min(initial=0)))
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the sound itself, whatever its file is called."""
+        digest = hashlib.sha256(str(self.rate).encode())
+        digest.update(np.ascontiguousarray(self.samples).data)
+        return digest.hexdigest()
+
+    def mono(self, rate: int) -> Samples:
+        """The mean of both channels, at `rate`."""
+        mixed = self.samples @ np.full(2, 0.5, np.float32)
+        if max(mixed.max(), -mixed.min()) < self.peak / 100:
+            mixed = np.ascontiguousarray(self.samples[:, 0])  # Channels of opposite polarity cancel.
+        return mixed if rate == self.rate else soxr.resample(mixed, self.rate, rate)
+
+    def checked(self) -> "Song":
+        """This song, if there is something to dance to."""
+        what = f"The excerpt of {self.path.name}" if self.start else self.path.name
+        if self.duration < MIN_SECONDS:
+            raise EightcountError(f"{what} is too short: {self.duration:.2f} s, under {MIN_SECONDS:g} s.")
+        if self.peak < SILENCE:
+            raise EightcountError(f"{what} is silent: its peak is below {SILENCE_DBFS} dBFS.")
+        return self

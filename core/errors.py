@@ -1,0 +1,9 @@
+"""The two ways in which work ends early."""
+
+
+class EightcountError(Exception):
+    """Something the user can put right. The message is one line that names the cause."""
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""

@@ -1,0 +1,20 @@
+"""Where Eightcount keeps its own files. `EIGHTCOUNT_HOME` gathers them all in one folder."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+RESOURCES = Path(__file__).parents[1] / "resources"
+
+
+def cache_folder() -> Path:
+    """What can be made again."""
+    home = os.environ.get("EIGHTCOUNT_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("eightcount", appauthor=False)
+
+
+def data_folder() -> Path:
+    """Preferences and autosaves."""
+    home = os.environ.get("EIGHTCOUNT_HOME")
+    return Path(home, "data") if home else platformdirs.user_data_path("eightcount", appauthor=False)

@@ -1,0 +1,26 @@
+"""One export's settings: a copy, so that work in the window can go on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from core.audio.practice import Practice
+from core.audio.song import Song
+from core.model import Span
+from renderers.scene import Scene
+
+
+@dataclass(frozen=True)
+class ExportJob:
+    """Formats that hold one dance use the scene's first pane."""
+
+    song: Song
+    scene: Scene
+    span: Span | None = None
+    """The part of the song in a video; None is all of it."""
+    practice: Practice = field(default_factory=Practice)
+    size: tuple[int, int] | None = None
+    """None is the format's own default."""
+    fps: int | None = None
+    sheet: bool = False
+    """A CSV holds the count sheet instead of the list of moves."""
+    paper: Literal["a4", "letter"] = "a4"
