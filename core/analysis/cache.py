@@ -1,0 +1,42 @@
+"""Analyses kept on disk by the sound's content."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from core import disk_cache
+from core.analysis.model import Analysis
+from core.audio.song import Song
+from core.counts.model import Counts, Tracker
+from core.progress import SILENT, Progress
+
+
+def cached_analysis(song: Song, *, tracker: Tracker = "builtin", progress: Progress = SILENT) -> Analysis:
+    """The song's analysis, made anew only if the cache's is missing, damaged or stale."""
+    key = f"{song.digest[:32]}-{tracker}-{_recipe()}"
+    if kept := disk_cache.fetch(key):
+        with suppress(KeyError, ValueError):
+            frames = len(kept["loudness"])
+            music = sparse.csr_array((kept["data"], kept["indices"], kept["indptr"]), (frames, frames))
+            counts = Counts.model_validate_json(kept["counts"].tobytes())
+            return Analysis(music, kept["loudness"], kept["accents"], counts)
+
+    from core.analysis.analyse import analyse
+
+    analysis = analyse(song, tracker=tracker, progress=progress)
+    arrays = {name: getattr(analysis.music, name) for name in ("data", "indices", "indptr")}
+    arrays["counts"] = np.frombuffer(analysis.counts.model_dump_json().encode(), np.uint8)
+    disk_cache.store(key, arrays | {"loudness": analysis.loudness, "accents": analysis.accents})
+    return analysis
+
+
+@cache
+def _recipe() -> str:
+    """Changes with the code that analyses, so that no version number has to be remembered."""
+    core = Path(__file__).parents[1]
+    sources = sorted([*core.glob("analysis/*.py"), *core.glob("counts/*.py")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
