@@ -2,11 +2,14 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.errors import EightcountError
+
+_ABANDONED_AFTER = 6 * 3600
 
 
 @contextmanager
@@ -15,6 +18,7 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
     targets = [path.resolve() for path in paths]
     drafts = [target.with_name(f".eightcount-{secrets.token_hex(6)}.part") for target in targets]
     try:
+        _sweep(targets[0].parent)
         for draft in drafts:
             draft.touch(exist_ok=False)
         yield drafts
@@ -30,6 +34,14 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
     finally:
         for draft in drafts:
             with suppress(OSError):
+                draft.unlink()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts that a killed process left."""
+    with suppress(OSError):
+        for draft in folder.glob(".eightcount-????????????.part"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
                 draft.unlink()
 
 

@@ -18,3 +18,8 @@ def data_folder() -> Path:
     """Preferences and autosaves."""
     home = os.environ.get("EIGHTCOUNT_HOME")
     return Path(home, "data") if home else platformdirs.user_data_path("eightcount", appauthor=False)
+
+
+def is_network_path(path: str) -> bool:
+    """Whether merely looking at `path` would make Windows call another machine."""
+    return path.replace("\\", "/").startswith(("//", "/??/"))
