@@ -1,0 +1,218 @@
+"""The figure's shape. Each part is a skin drawn over a row of ellipsoids that ride on the joints.
+
+Lengths are centimetres in the rest pose, from the joint named: x to the dancer's left, y up, z forward.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.body.skeleton import JOINT
+
+Vector = tuple[float, float, float]
+Bead = tuple[str, Vector, Vector]
+"""A joint, an ellipsoid's centre, and its radii."""
+BEADS = 7
+
+
+class Part(NamedTuple):
+    cloth: str
+    """A key of a costume."""
+    layer: str
+    """The parts of a layer are painted together, in the order in which they are listed."""
+    beads: tuple[Bead, ...]
+    """`BEADS` of them at most, from one end to the other."""
+    detail: int = 0
+    """The least level of detail at which it is painted."""
+    shade: float = 0.3
+    """How much of its width is in shadow when it is lit from the side."""
+
+
+class Patch(NamedTuple):
+    """The cap of an ellipsoid that lies within `spread` degrees of `toward`: hair, an eye, a neckline."""
+
+    cloth: str
+    layer: str
+    bead: Bead
+    toward: Vector
+    spread: float
+    detail: int = 0
+
+
+def _down(joint: str, *rings: tuple[float, float, float, float]) -> tuple[Bead, ...]:
+    """Beads down a leg, from rows of (drop, forward, half width, half depth)."""
+    return tuple((joint, (0, -drop, z), (x, min(x, deep), deep)) for drop, z, x, deep in rings)
+
+
+def _out(joint: str, *rings: tuple[float, float, float]) -> tuple[Bead, ...]:
+    """Beads along an arm, from rows of (reach, half height, half depth)."""
+    return tuple((joint, (reach, 0, 0), (min(y, z), y, z)) for reach, y, z in rings)
+
+
+_THIGH = _down(
+    "{}UpLeg",
+    (0, -0.8, 8.0, 9.6), (7, 0, 8.4, 9.0), (15, 0.7, 7.8, 8.4), (23, 0.9, 6.9, 7.5),
+    (31, 0.7, 5.8, 6.3), (37, 0.4, 5.0, 5.4), (42, 0, 4.7, 5.0),
+)  # fmt: skip
+_SHIN = _down(
+    "{}Leg",
+    (0, 0, 4.7, 5.0), (5, -0.4, 4.6, 4.8), (13, -1.2, 5.2, 5.6), (19, -1.1, 4.8, 5.1),
+    (27, -0.5, 3.6, 3.8), (34, -0.1, 2.8, 3.0), (39, 0, 2.6, 2.9),
+)  # fmt: skip
+_FOOT: tuple[Bead, ...] = (
+    ("{}Foot", (0, -4.3, -2.2), (2.8, 3.2, 3.2)),
+    ("{}Foot", (0, -3.0, 0.3), (3.1, 4.5, 3.8)),
+    ("{}Foot", (0, -3.7, 4.5), (3.3, 3.4, 3.8)),
+    ("{}Foot", (0, -4.6, 9.0), (3.8, 2.7, 3.6)),
+    ("{}ToeBase", (0, 0, 0), (4.1, 2.0, 2.8)),
+    ("{}ToeBase", (-0.3, -0.3, 2.4), (3.5, 1.7, 2.2)),
+    ("{}ToeBase", (-0.6, -0.6, 4.4), (2.3, 1.4, 1.8)),
+)
+_UPPER_ARM = _out(
+    "{}Arm",
+    (0, 4.3, 4.6), (4, 4.5, 4.6), (9, 4.1, 4.2), (14, 3.8, 4.0), (20, 3.5, 3.7), (25, 3.1, 3.2), (28.5, 3, 3),
+)  # fmt: skip
+_SHORT_SLEEVE = _out("{}Arm", (0, 4.5, 4.8), (4, 4.7, 4.8)) + (("{}Arm", (9, 0, 0), (0.8, 4.4, 4.5)),)
+_FOREARM = _out(
+    "{}ForeArm",
+    (0, 3, 3), (3, 3.2, 3.3), (7, 3.3, 3.5), (12, 2.9, 3.1), (17, 2.3, 2.6), (22, 1.9, 2.2), (25, 1.8, 2.2),
+)  # fmt: skip
+_HAND: tuple[Bead, ...] = (
+    ("{}Hand", (0, 0, 0), (1.7, 1.7, 2.1)),
+    ("{}Hand", (3, -0.1, 0), (2.0, 1.8, 3.0)),
+    ("{}Hand", (7, 0, 0), (2.0, 1.6, 3.6)),
+    ("{}Hand", (10, -0.3, 0), (1.5, 1.3, 3.3)),
+    ("{}Hand", (12.5, -0.8, 0.1), (1.2, 1.1, 2.7)),
+    ("{}Hand", (14.5, -1.3, 0.2), (1.0, 0.9, 2.0)),
+    ("{}Hand", (16, -1.8, 0.3), (0.9, 0.7, 1.0)),
+)
+_THUMB: tuple[Bead, ...] = (
+    ("{}Hand", (2.6, -0.5, 1.4), (1.5, 1.5, 1.5)),
+    ("{}Hand", (6, -1.6, 3.8), (1.1, 1.1, 1.1)),
+    ("{}Hand", (9.4, -2.5, 4.8), (0.8, 0.8, 0.8)),
+)
+_PELVIS: tuple[Bead, ...] = (
+    ("Hips", (0, -7, -1.2), (13.5, 7, 9.4)),
+    ("Hips", (0, -2.5, -1.4), (16.4, 7, 10.6)),
+    ("Hips", (0, 3, -0.5), (15.0, 5, 9.6)),
+    ("Spine", (0, -1, 0.2), (12.7, 4, 8.4)),
+    ("Spine", (0, 4, 0.5), (11.4, 4, 7.8)),
+)
+_CHEST: tuple[Bead, ...] = (
+    ("Spine", (0, 0, 0.2), (12.7, 1.2, 8.5)),
+    ("Spine", (0, 6, 0.6), (11.5, 4, 7.9)),
+    ("Spine1", (0, 1, 0.7), (12.2, 5, 8.4)),
+    ("Spine1", (0, 8, 0.9), (13.5, 6, 9.6)),
+    ("Spine2", (0, 2, 1.1), (14.6, 6, 10.8)),
+    ("Spine2", (0, 7.5, 0), (15.6, 6, 9.2)),
+    ("Spine2", (0, 12, -1), (13.5, 4.5, 6.2)),
+)
+_YOKE: tuple[Bead, ...] = (
+    ("RightArm", (0, 0, 0), (4.3, 4.3, 4.5)),
+    ("RightShoulder", (-7, -1.5, -0.5), (5, 5.4, 5.4)),
+    ("Spine2", (0, 12.5, -1.2), (7.5, 5.8, 5.6)),
+    ("LeftShoulder", (7, -1.5, -0.5), (5, 5.4, 5.4)),
+    ("LeftArm", (0, 0, 0), (4.3, 4.3, 4.5)),
+)
+_NECK: tuple[Bead, ...] = (
+    ("Neck", (0, 0.2, -0.2), (7.2, 1.6, 5.4)),
+    ("Neck", (0, 2.4, -0.5), (5.1, 2, 4.7)),
+    ("Neck", (0, 5, -0.3), (4.3, 2, 4.4)),
+    ("Head", (0, 3, -0.2), (4.4, 3, 4.6)),
+)
+_HEAD: tuple[Bead, ...] = (
+    ("Head", (0, -0.2, 6.4), (2.3, 1.7, 2.3)),
+    ("Head", (0, 2.0, 4.6), (4.7, 2.6, 4.5)),
+    ("Head", (0, 5.2, 2.8), (6.3, 4, 6.7)),
+    ("Head", (0, 8.2, 1.4), (7.1, 5, 8.3)),
+    ("Head", (0, 11, 0.7), (7.3, 8.4, 9.0)),
+)
+_NOSE: tuple[Bead, ...] = (("Head", (0, 5.6, 9.9), (1.3, 1.1, 1.4)), ("Head", (0, 9, 8.6), (0.8, 0.9, 0.9)))
+_BUN: tuple[Bead, ...] = (("Head", (0, 17.5, -6.5), (4.3, 4.2, 4.2)), ("Head", (0, 19, -8), (4.4, 4.2, 4.2)))
+_HAIR: Bead = ("Head", (0, 11.2, 0.4), (8.1, 9.3, 9.9))
+_FACE: Bead = ("Head", (0, 8.5, 1.0), (7.0, 11.0, 8.9))
+
+
+def _limbs(side: str, sleeved: bool) -> list[Part]:
+    """One long sleeve and one pale shoe tell left from right, even in grey."""
+    arm = "sleeve" if sleeved else "skin"
+    parts = [
+        Part("{}Shoe", "{}Leg", _FOOT),
+        Part("{}Tights", "{}Leg", _SHIN),
+        Part("{}Tights", "{}UpLeg", _THIGH),
+        Part(arm, "{}Arm", _UPPER_ARM),
+        *([] if sleeved else [Part("sleeve", "{}Arm", _SHORT_SLEEVE, shade=0)]),
+        Part("skin", "{}ForeArm", _THUMB, detail=1, shade=0),
+        Part("skin", "{}ForeArm", _HAND),
+        Part(arm, "{}ForeArm", _FOREARM),
+    ]
+    sign = 1 if side == "Left" else -1
+    return [
+        part._replace(
+            cloth=part.cloth.format(side),
+            layer=part.layer.format(side),
+            beads=tuple(
+                (joint.format(side), (sign * x, y, z), radii) for joint, (x, y, z), radii in part.beads
+            ),
+        )
+        for part in parts
+    ]
+
+
+PARTS = [
+    Part("hips", "Hips", _PELVIS, shade=0.2),
+    Part("top", "Spine2", _YOKE, shade=0),
+    Part("top", "Spine2", _CHEST, shade=0.24),
+    Part("neck", "Spine2", _NECK, shade=0),
+    Part("skin", "Head", _NOSE, detail=1, shade=0),
+    Part("skin", "Head", _HEAD, shade=0.2),
+    Part("hair", "Bun", _BUN),
+    *_limbs("Left", sleeved=True),
+    *_limbs("Right", sleeved=False),
+]
+PATCHES = [
+    Patch("neck", "Spine2", ("Spine2", (0, 8, 0), (9.5, 9.6, 8.8)), (0, 1, 0.8), 46, detail=1),
+    Patch("eyes", "Head", _FACE, (0.44, 0.06, 0.9), 6, detail=1),
+    Patch("eyes", "Head", _FACE, (-0.44, 0.06, 0.9), 6, detail=1),
+    Patch("lips", "Head", ("Head", (0, 3.0, 3), (9, 3.2, 6.3)), (0, 0, 1), 12, detail=2),
+    Patch("hair", "Head", _HAIR, (0, 0.42, -0.9), 88),
+    Patch("hair", "Head", _HAIR, (0.5, 0.85, 0), 60),
+    Patch("hair", "Head", _HAIR, (-0.62, 0.75, -0.1), 54),
+    Patch("sheen", "Head", _HAIR, (0, 1, -0.15), 30, detail=2),
+]
+
+LAYERS: dict[str, tuple[dict[str, float], float]] = {
+    "Hips": ({"Hips": 1}, 0),
+    "Spine2": ({"Hips": 0.5, "Spine1": 0.5}, -0.03),
+    "Head": ({"Hips": 0.25, "Spine1": 0.25, "Head": 0.5}, -0.08),
+    "Bun": ({}, 0),
+    **{
+        layer.format(side): ({joint.format(side): weight for joint, weight in joints.items()}, nearer)
+        for side in ("Left", "Right")
+        for layer, joints, nearer in [
+            ("{}UpLeg", {"{}UpLeg": 0.5, "{}Leg": 0.5}, -0.02),
+            ("{}Leg", {"{}Leg": 0.6, "{}Foot": 0.4}, 0),
+            ("{}Arm", {"{}Arm": 0.7, "{}ForeArm": 0.3}, -0.04),
+            ("{}ForeArm", {"{}ForeArm": 0.5, "{}Hand": 0.5}, -0.08),
+        ]
+    },
+}
+"""Each layer's depth: a weighted mean of joints' depths, plus some metres. The bun follows the head."""
+
+
+class Beads(NamedTuple):
+    """Ellipsoids as arrays with any leading axes, in metres."""
+
+    joints: np.ndarray
+    centres: np.ndarray
+    radii: np.ndarray
+
+
+def stacked(rows: list[tuple[Bead, ...]], length: int) -> Beads:
+    """(rows, length) beads; a short row repeats its last."""
+    full = [row + row[-1:] * (length - len(row)) for row in rows]
+    return Beads(
+        np.array([[JOINT[joint] for joint, _, _ in row] for row in full]),
+        np.array([[centre for _, centre, _ in row] for row in full], np.float32) / 100,
+        np.array([[radii for _, _, radii in row] for row in full], np.float32) / 100,
+    )

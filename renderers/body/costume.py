@@ -1,0 +1,49 @@
+"""What each dancer wears."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtGui import QBrush, QColor
+
+from renderers.palette import CHALK, dancer_colour, mix
+
+_SKINS = ("#f2c3a0", "#b87850", "#e3a877", "#f8d5bc", "#96603f", "#d59666", "#efbb98")
+_HAIRS = ("#4a2620", "#241a22", "#35211f", "#b9763a", "#201820")
+_SHADOW = QColor("#2a1748")
+_LIGHT = QColor("#fff4e0")
+_DIM = QColor("#4b4666")
+
+
+class Cloth(NamedTuple):
+    plain: QBrush
+    shaded: QBrush
+    lit: QBrush
+
+
+@lru_cache(maxsize=128)
+def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
+    """By the names in `anatomy`. A dimmed dancer stands back from a highlighted one."""
+    top = dancer_colour(dancer)
+    skin, hair = QColor(_SKINS[dancer % len(_SKINS)]), QColor(_HAIRS[dancer % len(_HAIRS)])
+    tights = mix(QColor("#23204a"), top, 0.1)
+    colours = {
+        "top": top,
+        "sleeve": mix(top, _LIGHT, 0.1),
+        "hips": tights,
+        "LeftTights": tights,
+        "RightTights": mix(tights, QColor("#8f8fe0"), 0.16),
+        "LeftShoe": top,
+        "RightShoe": CHALK,
+        "skin": skin,
+        "neck": mix(skin, QColor("#6b2f2f"), 0.16),
+        "hair": hair,
+        "sheen": mix(hair, _LIGHT, 0.1),
+        "eyes": QColor("#2a1a22"),
+        "lips": mix(skin, QColor("#a5283c"), 0.55),
+    }
+    return {name: _cloth(colour, 0.72 if dimmed else 0.0) for name, colour in colours.items()}
+
+
+def _cloth(colour: QColor, dimming: float) -> Cloth:
+    tones = (colour, mix(colour, _SHADOW, 0.1).darker(116), mix(colour, _LIGHT, 0.26))
+    return Cloth(*(QBrush(mix(tone, _DIM, dimming)) for tone in tones))

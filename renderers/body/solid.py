@@ -1,0 +1,131 @@
+"""Paints dancers as solid figures, far to near and limb by limb."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QPainter
+
+from core.body.skeleton import JOINT, NAMES, Floats, Poses
+from renderers.body import outline
+from renderers.body.anatomy import BEADS, LAYERS, PARTS, PATCHES, Beads, Part, Patch, stacked
+from renderers.body.camera import Camera
+from renderers.body.costume import costume
+from renderers.polygons import open_polygon
+
+_DETAIL_FROM = (75, 210)
+"""Pixels to the metre at which shading and a face appear, and then highlights and finer curves."""
+_LIGHT = np.complex64(-0.9 - 0.44j)
+_HEAD, _BUN = list(LAYERS).index("Head"), list(LAYERS).index("Bun")
+_LAYER_WEIGHTS = np.array([[joints.get(name, 0) for joints, _ in LAYERS.values()] for name in NAMES])
+_LAYER_SHIFTS = np.array([shift for _, shift in LAYERS.values()])
+
+
+class _Model(NamedTuple):
+    """The anatomy at one level of detail, as arrays."""
+
+    parts: list[Part]
+    patches: list[Patch]
+    part_beads: Beads
+    patch_beads: Beads
+    shades: Floats
+    toward: Floats
+    spread: Floats
+
+
+def paint_solids(
+    painter: QPainter,
+    camera: Camera,
+    poses: Poses,
+    cast: Sequence[int],
+    *,
+    detail: int,
+    highlight: int | None,
+) -> None:
+    """`poses` is (dancers, 22, ...), and `cast` says who each of them is."""
+    shapes = _shapes(poses, camera, detail)
+    orders = np.argsort(-_layer_depths(poses, camera), axis=-1).tolist()
+    shape, points = open_polygon(shapes.shape[-2])
+    painter.setPen(Qt.PenStyle.NoPen)
+    set_brush, draw = painter.setBrush, painter.drawPolygon
+    for dancer in far_to_near(poses, camera):
+        layers = _brushwork(cast[dancer], highlight not in (None, cast[dancer]), detail)
+        own = shapes[dancer]
+        for layer in orders[dancer]:
+            for index, brush in layers[layer]:
+                points[:] = own[index]
+                set_brush(brush)
+                draw(shape)
+
+
+def far_to_near(poses: Poses, camera: Camera) -> list[int]:
+    return np.argsort(-camera.depth(poses.positions[:, 0])).tolist()
+
+
+def detail_for(painter: QPainter, camera: Camera, poses: Poses) -> int:
+    """From 0 to 2: small figures leave out what could not be seen."""
+    scale = camera.scale(poses.positions[:, 0]).mean() * painter.deviceTransform().m22()
+    return int(np.searchsorted(_DETAIL_FROM, scale))
+
+
+def silhouettes(poses: Poses, camera: Camera) -> outline.Points:
+    """(dancers, parts, points): outlines that all wind the same way."""
+    return outline.skins(outline.seen(poses, camera, _model(0).part_beads)).outlines()
+
+
+def _shapes(poses: Poses, camera: Camera, detail: int) -> Floats:
+    """(dancers, shapes, points, 2): the patches, the parts, their shadows and their highlights."""
+    model = _model(detail)
+    skins = outline.skins(outline.seen(poses, camera, model.part_beads))
+    patches = outline.caps(
+        outline.seen(poses, camera, model.patch_beads),
+        model.toward,
+        model.spread,
+        mirrored=camera.mirrored,
+        size=skins.along.shape[-1],
+    )
+    groups = [patches, skins.outlines()]
+    if detail > 0:
+        groups.append(skins.side(-_LIGHT, model.shades))
+    if detail > 1:
+        groups.append(skins.side(_LIGHT, model.shades * 0.35))
+    shapes = np.concatenate(groups, axis=1)
+    return outline.as_pairs(outline.rounded(shapes) if detail > 1 else shapes)
+
+
+def _layer_depths(poses: Poses, camera: Camera) -> Floats:
+    depths = camera.depth(poses.positions) @ _LAYER_WEIGHTS + _LAYER_SHIFTS
+    bun_side = poses.rotations[:, JOINT["Head"]] @ (0, 0.7, -0.7) @ camera.matrix[2, :3]
+    depths[:, _BUN] = depths[:, _HEAD] + bun_side * 1e-4
+    return depths
+
+
+@cache
+def _model(detail: int) -> _Model:
+    parts = [part for part in PARTS if part.detail <= detail]
+    patches = [patch for patch in PATCHES if patch.detail <= detail]
+    toward = np.array([patch.toward for patch in patches], np.float32)
+    return _Model(
+        parts,
+        patches,
+        stacked([part.beads for part in parts], BEADS),
+        stacked([(patch.bead,) for patch in patches], 1),
+        np.array([[part.shade] for part in parts], np.float32),
+        toward / np.linalg.norm(toward, axis=-1, keepdims=True),
+        np.radians([patch.spread for patch in patches], dtype=np.float32),
+    )
+
+
+@lru_cache(maxsize=256)
+def _brushwork(dancer: int, dimmed: bool, detail: int) -> list[list[tuple[int, QBrush]]]:
+    """For each layer, which of `_shapes` to fill, in order, and with what."""
+    model, cloths = _model(detail), costume(dancer, dimmed=dimmed)
+    layers: dict[str, list[tuple[int, QBrush]]] = {name: [] for name in LAYERS}
+    for index, part in enumerate(model.parts, len(model.patches)):
+        tones = cloths[part.cloth][: detail + 1 if part.shade else 1]
+        layers[part.layer] += [(index + tone * len(model.parts), brush) for tone, brush in enumerate(tones)]
+    for index, patch in enumerate(model.patches):
+        layers[patch.layer].append((index, cloths[patch.cloth].plain))
+    return list(layers.values())
