@@ -1,0 +1,73 @@
+"""What a search is asked: which tokens there are, which may follow which, and what is wanted where.
+
+A search gives each of n steps one of V tokens so as to maximise
+
+    n · weight · (correlation with the music) + biases + pulls − joins
+
+The correlation is the paper's objective, scaled so that a perfect dance on these steps would score 1.
+A good dance earns about 0.4 a step from it: a bias of 0.05 is a hint, and one of 2 an order.
+"""
+
+from dataclasses import dataclass
+
+from scipy import sparse
+
+from core.errors import EightcountError
+from core.search.music import Floats, Indices, StepMusic
+
+
+class NoDance(EightcountError):
+    """No sequence of tokens obeys the joins, the bans and the locks."""
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    likeness: Floats
+    """(V, V) symmetric, 1 on the diagonal: the dance matrix's entry for two tokens."""
+    joins: Floats
+    """(V, V) the cost of the column's token following the row's; infinite where it may not."""
+    lengths: Indices | None = None
+    """(V,) the steps that each token lasts; None is 1 for all."""
+    longest: Indices | None = None
+    """(V,) the steps to which each token can be drawn out; None is `lengths`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pull:
+    """Adds `pairs[i, j] · table[token i, token j]`, summed over all steps i and j. Both are symmetric."""
+
+    pairs: sparse.csr_array
+    table: Floats
+    groups: Indices | None = None
+    """(n,) makes `pairs` run over groups of steps: `pairs[groups[i], groups[j]]`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    music: StepMusic
+    vocabulary: Vocabulary
+    bias: Floats | None = None
+    """(n, V) earned at every step that a token covers; −inf bans it there."""
+    start_bias: Floats | None = None
+    """(n, V) earned once, at the step where a token starts; −inf bans starting there."""
+    locks: Indices | None = None
+    """(n,) the token that each step must have, whatever `bias` says, or −1 where it is free."""
+    reach: Indices | None = None
+    """(n,) the most steps that a drawn-out token may have lasted, up to and including each step."""
+    pulls: tuple[Pull, ...] = ()
+    weight: float = 1.0
+    """Of the paper's objective."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.music.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """As a preview of the greedy search, it covers only the first steps."""
+
+    tokens: Indices
+    """(n,) the token at each step."""
+    starts: Indices
+    """The steps at which a token starts, in order."""
