@@ -61,9 +61,9 @@ def _score_bodies(dance: BodyDance, times: Floats, beats: Floats, progress: Prog
         toes[:, frames] = poses.positions[:, :, TOES].swapaxes(0, 1)
         lowest = min(lowest, float(poses.positions[..., 1].min()))
         if dancers > 1:
-            from core.group.collisions import colliding
+            from core.group.collisions import colliding_frames
 
-            collided[frames] = colliding(poses)
+            collided[frames] = colliding_frames(poses)
     each = []
     for index in range(dancers):
         progress.report(0.9 + 0.1 * index / dancers, "Scoring")
