@@ -2,26 +2,35 @@
 
 from bisect import bisect_right
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from statistics import median
+from typing import Literal, NamedTuple, Self
 
-import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from core.model import Model, Seconds
 
 Tracker = Literal["builtin", "madmom"]
+Metre = Literal[3, 4]
+
+SLOWEST, FASTEST = 30, 400
+"""The counts a minute that a correction may lead to."""
+SHORTEST_COUNT = 0.05
+MAX_BEATS = 40_000
+MAX_SECTIONS = 1000
+MAX_NAME = 80
 
 
 class Section(Model):
     """Runs until the next one. Sections with one `label` are the same music."""
 
     start: Seconds
-    label: str
-    name: str
+    label: str = Field(min_length=1, max_length=MAX_NAME)
+    name: str = Field(max_length=MAX_NAME)
 
 
 class Eight(NamedTuple):
-    """A row of the count sheet: an eight, a six, the lead-in, or a few spare counts."""
+    """A row of the count sheet: an eight, a six, a lead-in or a few spare counts (a short row)."""
 
     first: int
     length: int
@@ -38,14 +47,36 @@ class Counts(Model):
     Beats before the one at index `first` are the lead-in. The first section starts at 0.
     """
 
-    beats: tuple[Seconds, ...] = Field(min_length=1)
-    numbers: tuple[int, ...]
-    first: int = 0
-    metre: Literal[3, 4] = 4
-    sections: tuple[Section, ...] = Field(min_length=1)
-    duration: Seconds
+    beats: tuple[Seconds, ...] = Field(min_length=1, max_length=MAX_BEATS)
+    numbers: tuple[int, ...] = Field(max_length=MAX_BEATS)
+    first: int = Field(default=0, ge=0)
+    metre: Metre = 4
+    sections: tuple[Section, ...] = Field(min_length=1, max_length=MAX_SECTIONS)
+    duration: Seconds = Field(gt=0)
     tracker: Tracker = "builtin"
     has_pulse: bool = True
+
+    @model_validator(mode="after")
+    def _check_beats(self) -> Self:
+        if len(self.numbers) != len(self.beats):
+            raise ValueError(f"there are {len(self.beats)} beats but {len(self.numbers)} counts")
+        if any(later - earlier < SHORTEST_COUNT for earlier, later in pairwise(self.beats)):
+            raise ValueError(f"each beat must come at least {SHORTEST_COUNT} s after the last")
+        if self.beats[-1] > self.duration:
+            raise ValueError(f"a beat at {self.beats[-1]} s lies past the song's end at {self.duration} s")
+        if not 1 <= min(self.numbers) <= max(self.numbers) <= self.phrase:
+            raise ValueError(f"counts must run from 1 to {self.phrase}")
+        if any(later not in (1, earlier + 1) for earlier, later in pairwise(self.numbers)):
+            raise ValueError("each count must be a 1, or one more than the last")
+        if self.first and self.numbers[self.first : self.first + 1] != (1,):
+            raise ValueError(f"the lead-in must end before a count 1, and beat {self.first} is none")
+        return self
+
+    @model_validator(mode="after")
+    def _check_sections(self) -> Self:
+        if self.sections[0].start != 0 or any(start >= end for start, end in self.section_spans):
+            raise ValueError("sections must start at 0 and follow each other within the song")
+        return self
 
     @property
     def phrase(self) -> int:
@@ -55,7 +86,10 @@ class Counts(Model):
     @cached_property
     def tempo(self) -> float:
         """Counts a minute."""
-        return 60 / float(np.median(np.diff(self.beats))) if len(self.beats) > 1 else 60.0
+        # Over several counts at a time, so that the rounding of single beats averages out.
+        reach = min(self.phrase, len(self.beats) - 1)
+        lengths = [later - earlier for earlier, later in zip(self.beats, self.beats[reach:], strict=False)]
+        return 60 * reach / median(lengths) if reach else 60.0
 
     @cached_property
     def section_spans(self) -> list[tuple[float, float]]:
@@ -64,7 +98,7 @@ class Counts(Model):
 
     @cached_property
     def eights(self) -> list[Eight]:
-        ones = [i for i, number in enumerate(self.numbers) if i == 0 or (number == 1 and i >= self.first)]
+        ones = [i for i, number in enumerate(self.numbers) if i == 0 or number == 1]
         times = [*self.beats, self.duration]
         eights: list[Eight] = []
         for first, after in zip(ones, [*ones[1:], len(self.beats)], strict=True):

@@ -1,0 +1,202 @@
+"""The user's corrections to the beats and their numbers. Each returns new counts with the same sections."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.analysis.spectrum import FRAME_RATE
+from core.counts.grid import Times, covering, even_grid, first_one, halved, nearest, numbered
+from core.counts.model import FASTEST, SLOWEST, Counts, Eight, Metre, Section
+from core.errors import EightcountError
+
+_TYPED_TOLERANCE = 0.5
+"""A typed tempo is taken to be rounded: the music may be this many counts a minute off it."""
+_PHASES = 48
+
+
+def count_one(counts: Counts, time: float, *, onwards: bool = False) -> Counts:
+    """Make the beat nearest `time` a count 1.
+
+    Every eight of the song moves with it. With `onwards`, earlier eights stay, the last of them is cut short
+    to spare counts, and full eights run from here to the end. A grid with no pulse slides to `time` itself.
+    """
+    if not counts.has_pulse and not onwards:
+        beats = even_grid(60 / counts.tempo, counts.duration, through=time)
+        return _recounted(counts, beats, nearest(beats, [time]))
+    beats, ones = np.array(counts.beats), _ones(counts)
+    index = int(nearest(beats, time))
+    if onwards:
+        return _recounted(counts, beats, [*ones[ones < index], index])
+    return _recounted(counts, beats, ones + index - ones[nearest(ones, index)])
+
+
+def double_time(counts: Counts) -> Counts:
+    """Count twice as fast: every "&" becomes a count."""
+    _check_tempo(2 * counts.tempo)
+    beats = covering(halved(_with_next(counts)), counts.duration)
+    return _recounted(counts, beats, _carried(counts, beats, _ones(counts)))
+
+
+def half_time(counts: Counts) -> Counts:
+    """Count half as fast, on the odd counts. Sections still start on a 1."""
+    _check_tempo(counts.tempo / 2)
+    odd = np.array(counts.beats)[np.array(counts.numbers) % 2 == 1]
+    beats = odd if len(odd) else np.array(counts.beats)
+    starts = [eight.first for eight in counts.eights if eight.number == 1]
+    restarts = [eight.first + eight.length for eight in spare_counts(counts)]
+    return _recounted(counts, beats, _carried(counts, beats, [counts.first, *starts, *restarts]))
+
+
+def shift_half(counts: Counts, *, earlier: bool = False) -> Counts:
+    """Move every count onto the "&" after it, or before it."""
+    halves = halved(_with_next(counts))
+    beats = covering(np.append(halves[1::2], 2 * halves[-1] - halves[-2]), counts.duration)
+    shift = (-30 if earlier else 30) / counts.tempo
+    return _recounted(counts, beats, _carried(counts, beats, _ones(counts), shift=shift))
+
+
+def set_tempo(
+    counts: Counts, tempo: float, *, accents: NDArray[np.float32] | None = None, at: float | None = None
+) -> Counts:
+    """An even grid at `tempo` counts a minute.
+
+    One beat falls at the time `at`. Without that, the grid is laid where it meets most of `accents`
+    (`Analysis.accents`), which may also trim the tempo by up to half a count a minute; with neither, the
+    first count 1 stays in place.
+    """
+    _check_tempo(tempo)
+    period, one = 60 / tempo, counts.beats[counts.first]
+    if at is None and accents is not None:
+        period, at = _fitted(accents, tempo, _TYPED_TOLERANCE if counts.has_pulse else 0)
+    beats = even_grid(period, counts.duration, through=one if at is None else at)
+    return _recounted(counts.but(has_pulse=True), beats, nearest(beats, [one]))
+
+
+def tapped_tempo(taps: Sequence[float]) -> float:
+    """Counts a minute from the times of taps, in seconds. A skipped or a doubled tap does no harm."""
+    times = np.unique(taps)
+    if len(times) < 3:
+        raise EightcountError(f"Tap at least 3 counts to set the tempo, not {len(times)}.")
+    gaps = np.diff(times)
+    steps = np.round(gaps / np.quantile(gaps, 0.5, method="lower"))
+    return 60 / float(np.polyfit(np.append(0, steps.cumsum()), times, 1)[0])
+
+
+def tap_tempo(counts: Counts, taps: Sequence[float], *, accents: NDArray[np.float32] | None = None) -> Counts:
+    """An even grid through `taps`, which are times in the song.
+
+    A few taps are too rough to last a song, so `accents` (`Analysis.accents`) may trim the tempo by 3% and
+    pull the grid onto the music, by less than a quarter of a count.
+    """
+    tempo = tapped_tempo(taps)
+    _check_tempo(tempo)
+    times = np.array(taps)
+    if accents is not None and counts.has_pulse:
+        period, at = _fitted(accents, tempo, 0.03 * tempo)
+        at += period / 2 * round(2 * _phase(times - at, period) / period)
+    else:
+        period, at = 60 / tempo, _phase(times, 60 / tempo)
+    return set_tempo(counts, float(np.clip(60 / period, SLOWEST, FASTEST)), at=at)
+
+
+def set_metre(counts: Counts, metre: Metre) -> Counts:
+    """Count in eights (4) or in sixes (3), from the first count 1."""
+    if metre not in (3, 4):
+        raise EightcountError(f"The metre must be 3 or 4, not {metre}.")
+    if metre == counts.metre:
+        return counts
+    return _recounted(counts, np.array(counts.beats), [counts.first], metre=metre)
+
+
+def spare_counts(counts: Counts) -> list[Eight]:
+    """The short rows between full eights."""
+    return [eight for eight in counts.eights[:-1] if eight.number and eight.length < counts.phrase]
+
+
+def add_spare_counts(counts: Counts, time: float, number: int) -> Counts:
+    """Put `number` spare counts before the count 1 nearest `time`. All later eights start that much later."""
+    if not 1 <= number < counts.phrase:
+        raise EightcountError(f"Spare counts come 1 to {counts.phrase - 1} at a time, not {number}.")
+    beats, ones = np.array(counts.beats), _ones(counts)
+    index = ones[nearest(ones, nearest(beats, time))]
+    return _recounted(counts, beats, [*ones[ones <= index], *(ones[ones >= index] + number)])
+
+
+def remove_spare_counts(counts: Counts, time: float | None = None) -> Counts:
+    """Take out the spare counts nearest `time`, or all of them. Later eights start that much earlier."""
+    spares, ones = spare_counts(counts), _ones(counts)
+    if not spares:
+        raise EightcountError("There are no spare counts to remove.")
+    if time is None:
+        return _recounted(counts, np.array(counts.beats), [counts.first])
+    spare = min(spares, key=lambda eight: max(eight.start - time, time - eight.end))
+    return _recounted(counts, np.array(counts.beats), np.where(ones > spare.first, ones - spare.length, ones))
+
+
+def _check_tempo(tempo: float) -> None:
+    if not SLOWEST <= tempo <= FASTEST:
+        raise EightcountError(f"The tempo must be {SLOWEST} to {FASTEST} counts a minute, not {tempo:.4g}.")
+
+
+def _ones(counts: Counts) -> NDArray[np.intp]:
+    """The index of each row's count 1. A lead-in's lies before the song."""
+    return np.array([eight.first + 1 - counts.numbers[eight.first] for eight in counts.eights])
+
+
+def _with_next(counts: Counts) -> Times:
+    return np.append(counts.beats, counts.beats[-1] + 60 / counts.tempo)
+
+
+def _carried(counts: Counts, beats: Times, indices: ArrayLike, *, shift: float = 0.0) -> NDArray[np.intp]:
+    """Old beats' indices as indices of the new `beats`, `shift` seconds on. They may lie outside the song."""
+    old, places = np.array(counts.beats), np.asarray(indices)
+    times = old[np.maximum(places, 0)] + np.minimum(places, 0) * 60 / counts.tempo + shift
+    opening = beats[1] - beats[0] if len(beats) > 1 else 60 / counts.tempo
+    return np.where(times < beats[0], np.round((times - beats[0]) / opening), nearest(beats, times)).astype(
+        int
+    )
+
+
+def _phase(times: Times, period: float) -> float:
+    """How far `times` lie, on average, after the multiples of `period`."""
+    return float(np.angle(np.exp(2j * np.pi * times / period).sum())) * period / (2 * np.pi)
+
+
+def _fitted(accents: NDArray[np.float32], tempo: float, tolerance: float) -> tuple[float, float]:
+    """The period, and the time of one beat, of the grid near `tempo` that meets most accents."""
+    times = np.arange(len(accents)) / FRAME_RATE
+    if tolerance:
+        # The strength of each tempo and its first overtones, read from one finely sampled spectrum.
+        size = 1 << (16 * len(accents)).bit_length()
+        strength = np.abs(np.fft.rfft(accents - accents.mean(), size))
+        tempos = tempo + np.linspace(-tolerance, tolerance, 2001)
+        bins = np.outer([1, 2, 4], tempos) * size / (60 * FRAME_RATE)
+        scores = np.interp(bins, np.arange(len(strength)), strength, right=0).sum(axis=0)
+        # Only a clear gain overrules what the user gave.
+        tempo = float(tempos[scores.argmax()]) if scores.max() > 1.2 * scores[1000] else tempo
+    period = 60 / tempo
+    grid = np.arange(0, times[-1], period) + period * np.arange(_PHASES)[:, None] / _PHASES
+    return period, float(np.interp(grid, times, accents, right=0).sum(axis=1).argmax()) * period / _PHASES
+
+
+def _recounted(counts: Counts, beats: Times, ones: ArrayLike, *, metre: Metre | None = None) -> Counts:
+    """`counts` on other beats or numbers, each section moved to the nearest count 1."""
+    metre = metre or counts.metre
+    numbers = numbered(len(beats), ones, 2 * metre)
+    silent_rows = counts.first >= counts.phrase
+    opening = counts.beats[counts.first - counts.metre] if silent_rows else 0.0
+    first = first_one(beats, numbers, opening)
+    sections = _snapped(counts, beats[first + 1 :][numbers[first + 1 :] == 1])
+    return counts.but(
+        beats=beats.tolist(), numbers=numbers.tolist(), first=first, metre=metre, sections=sections
+    )
+
+
+def _snapped(counts: Counts, ones: Times) -> list[Section]:
+    """The sections, started on `ones`. One that would run into its neighbour stays where it is."""
+    sections = [counts.sections[0]]
+    for section, (start, end) in zip(counts.sections[1:], counts.section_spans[1:], strict=True):
+        free = ones[(ones > sections[-1].start) & (ones < end)]
+        sections.append(section.but(start=float(free[nearest(free, start)])) if len(free) else section)
+    return sections

@@ -1,0 +1,98 @@
+"""What the tracker listens to: where sounds start in each register, the timbre, and the notes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.analysis import spectrum
+from core.audio.song import Samples
+from core.progress import SILENT, Progress
+
+HOP = spectrum.HOP // 2
+RATE = spectrum.RATE / HOP
+"""Frames a second, of everything in `Cues`."""
+
+_WINDOW = 1024
+_BAND_EDGES = np.concatenate([np.arange(21.5, 170, 21.5), np.geomspace(172, 10_500, 55)])
+_REGISTER_EDGES = (0, 140, 450, 1500, 4500)
+"""Hertz: the kick and the bass, the snare's body, chords and voices, the snare's crack, cymbals."""
+_LOWEST_NOTE, _OCTAVES = 33, 5
+_NOTE_WINDOW = 4096
+_NOTE_STRIDE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Cues:
+    """Frame i is centred on i / `RATE` seconds."""
+
+    onsets: Samples
+    """(frames, 5): how sharply sound starts in each register, from the lowest."""
+    levels: Samples
+    """(frames, 5): each register's amplitude."""
+    timbre: Samples
+    """(frames, 60): the spectrum, on a logarithmic scale of both pitch and amplitude."""
+    notes: Samples
+    """(frames / 4, 60): how strongly each semitone from A1 stands out of the spectrum."""
+
+    @property
+    def frames(self) -> int:
+        return len(self.onsets)
+
+    def harmony(self, edges: ArrayLike) -> tuple[Samples, Samples]:
+        """The pitch classes of the bass and of the chords between the frames `edges`, each (spans, 12)."""
+        octaves = means(self.notes, np.asarray(edges) / _NOTE_STRIDE).reshape(-1, _OCTAVES, 12)
+        return octaves[:, :2].sum(axis=1), octaves[:, 1:].sum(axis=1)
+
+
+def listen(mono: Samples, progress: Progress = SILENT) -> Cues:
+    """The cues of a song at `spectrum.RATE`."""
+    bands = np.sqrt(
+        spectrum.band_power(mono, _triangles(_BAND_EDGES, _WINDOW), hop=HOP, progress=progress.part(0, 0.6))
+    )
+    bands /= max(float(np.quantile(bands.mean(axis=1), 0.9)), float(bands.max()) / 1000, 1e-12)
+    timbre = np.log1p(10 * bands)
+    register = np.searchsorted(_REGISTER_EDGES, _BAND_EDGES[1:-1]) - 1
+    members = np.eye(len(_REGISTER_EDGES), dtype=np.float32)[register]
+    members /= members.sum(axis=0)
+    # Against the neighbouring bands too, so that a note that only bends is no new sound.
+    before = np.pad(timbre, ((2, 0), (1, 1)))[:-2]
+    reached = np.maximum(before[:, 1:-1], (before[:, 1:-1] + np.maximum(before[:, :-2], before[:, 2:])) / 2)
+    onsets = np.maximum(timbre - reached, 0) @ members
+    onsets[:3] = np.minimum(onsets[:3], np.quantile(onsets, 0.98, axis=0))
+    return Cues(onsets, bands @ members, timbre, _notes(mono, progress.part(0.6, 1)))
+
+
+def means(values: NDArray[np.floating], edges: ArrayLike) -> Samples:
+    """The mean of the rows of `values` between successive `edges`, which are rounded and kept within them."""
+    bounds = np.clip(np.round(edges), 0, len(values) - 1).astype(int)
+    sums = np.add.reduceat(values, bounds, axis=0)[:-1]
+    return (sums / np.maximum(np.diff(bounds), 1)[:, None]).astype(np.float32)
+
+
+def smoothed(values: NDArray[np.floating], reach: int) -> Samples:
+    """The mean of each row and the `reach` rows to either side."""
+    sums = np.cumsum(np.concatenate([np.zeros_like(values[:1]), values]), axis=0, dtype=np.float64)
+    index = np.arange(len(values))
+    start, end = np.maximum(index - reach, 0), np.minimum(index + reach + 1, len(values))
+    return ((sums[end] - sums[start]).T / (end - start)).T.astype(np.float32)
+
+
+def unit(rows: NDArray[np.floating], floor: float = 1e-6) -> Samples:
+    """Rows of length 1, or less for those not much longer than `floor`."""
+    return (rows / np.sqrt((rows * rows).sum(axis=-1, keepdims=True) + floor**2)).astype(np.float32)
+
+
+def _notes(mono: Samples, progress: Progress) -> Samples:
+    pitches = _LOWEST_NOTE + np.arange(-1, 12 * _OCTAVES + 1)
+    filters = _triangles(440 * 2 ** ((pitches - 69) / 12), _NOTE_WINDOW)
+    notes = np.sqrt(spectrum.band_power(mono, filters, hop=HOP * _NOTE_STRIDE, progress=progress))
+    notes = np.log1p(notes * (3 / max(float(np.quantile(notes.mean(axis=1), 0.9)), 1e-12)))
+    return np.maximum(notes - smoothed(notes.T, 4).T, 0)
+
+
+def _triangles(edges: NDArray[np.floating], window: int) -> Samples:
+    """(len(edges) − 2, window / 2 + 1): filters that rise from one edge to the next and fall to the third."""
+    hertz = np.fft.rfftfreq(window, 1 / spectrum.RATE)
+    shapes = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(len(edges) - 2)]
+    return np.array(shapes, np.float32)
