@@ -1,6 +1,6 @@
 """What the paper's agent may do at each step: stay on the grid, keep moving to music, rest in silence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from core.settings import Settings
 
 HOLD_COUNTS, HOLD_SECONDS = 4, 3.0
 _LONGEST_COUNTED_HOLD = 24
-_MOST_NODES = 24_000_000
+_MOST_NODES = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,10 @@ class LineProblem:
     problem: Problem
     states: Indices
     actions: Indices
+
+    def leaning(self, bias: Floats) -> "LineProblem":
+        """The same with more bias (n, V)."""
+        return replace(self, problem=replace(self.problem, bias=np.add(self.problem.bias, bias)))
 
 
 def line_problem(

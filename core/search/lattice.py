@@ -11,7 +11,7 @@ _STEPS_BETWEEN_REPORTS = 512
 
 
 class Lattice:
-    """`token` and `age` describe the nodes; `scores` (n, nodes) and `gains` (per edge) are what paths earn."""
+    """Nodes have a `token` and an `age`. A path earns `scores` (n, nodes) and its edges' `gains`."""
 
     def __init__(self, problem: Problem) -> None:
         vocabulary = problem.vocabulary
@@ -101,6 +101,6 @@ class Lattice:
 
 
 def closest(problem: Problem) -> Solution:
-    """The exact best for the biases, joins and locks alone, in one pass: the music and the pulls are ignored."""
+    """The exact best for the biases, joins and locks, in one pass. It ignores the music and the pulls."""
     lattice = Lattice(problem)
     return lattice.solution(lattice.best_path(lattice.scores))

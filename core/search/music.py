@@ -39,9 +39,14 @@ class StepMusic:
     def total(self) -> float:
         return float(self.sums.data.sum(dtype=np.float64))
 
+    @property
+    def variance(self) -> float:
+        """The music matrix's summed squared deviation."""
+        return self.squares - self.total**2 / self.cells
+
     @cached_property
     def block_variance(self) -> float:
-        """The part of the music's summed squared deviation that a dance on these steps can follow."""
+        """The part of `variance` that a dance on these steps can follow."""
         inverse = 1 / np.maximum(self.weights, 1)
         return float(inverse @ (self.sums.power(2) @ inverse)) - self.total**2 / self.cells
 
@@ -52,11 +57,10 @@ class StepMusic:
         frames = np.bincount(tokens, self.weights)
         danced = frames @ likeness @ frames
         spread = frames @ likeness**2 @ frames - danced**2 / self.cells
-        heard = self.squares - self.total**2 / self.cells
-        if min(spread, heard) <= 1e-12 * self.cells:
+        if min(spread, self.variance) <= 1e-12 * self.cells:
             return 0.0
         covariance = self._product(tokens, likeness) - self.total * danced / self.cells
-        return float(covariance / np.sqrt(heard * spread))
+        return float(covariance / np.sqrt(self.variance * spread))
 
     def _product(self, tokens: Indices, likeness: Floats) -> float:
         sums, product = self.sums, 0.0

@@ -10,6 +10,7 @@ A good dance earns about 0.4 a step from it: a bias of 0.05 is a hint, and one o
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy import sparse
 
 from core.errors import EightcountError
@@ -62,6 +63,18 @@ class Problem:
     def steps(self) -> int:
         return len(self.music.weights)
 
+    def worth(self, tokens: Indices) -> float:
+        """What a dance (n,) earns from the music and the pulls."""
+        music, size = self.music, len(self.vocabulary.likeness)
+        ceiling = np.sqrt(max(music.block_variance, 1e-9) / max(music.variance, 1e-9))
+        worth = self.steps * self.weight * music.alignment(tokens, self.vocabulary.likeness) / ceiling
+        for pull in self.pulls:
+            chosen = one_hot(tokens, size)
+            if pull.groups is not None:
+                chosen = one_hot(pull.groups, pull.pairs.shape[0]).T @ chosen
+            worth += (chosen.T @ pull.pairs @ chosen).multiply(pull.table).sum()
+        return float(worth)
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -71,3 +84,9 @@ class Solution:
     """(n,) the token at each step."""
     starts: Indices
     """The steps at which a token starts, in order."""
+
+
+def one_hot(indices: Indices, size: int) -> sparse.csr_array:
+    """(len(indices), size) with a 1 in each row."""
+    rows = len(indices)
+    return sparse.csr_array((np.ones(rows, np.float32), indices, np.arange(rows + 1)), (rows, size))
