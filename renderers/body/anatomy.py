@@ -13,6 +13,8 @@ Vector = tuple[float, float, float]
 Bead = tuple[str, Vector, Vector]
 """A joint, an ellipsoid's centre, and its radii."""
 BEADS = 7
+_FLAT = (0,) * BEADS
+_FADING_IN = (0, 0.14, 0.27, 0.33, 0.33, 0.31, 0.3)
 
 
 class Part(NamedTuple):
@@ -24,8 +26,8 @@ class Part(NamedTuple):
     """`BEADS` of them at most, from one end to the other."""
     detail: int = 0
     """The least level of detail at which it is painted."""
-    shade: float = 0.3
-    """How much of its width is in shadow when it is lit from the side."""
+    shade: tuple[float, ...] = (0.3,) * BEADS
+    """How much of its width is in shadow at each bead, when it is lit from the side."""
 
 
 class Patch(NamedTuple):
@@ -51,7 +53,7 @@ def _out(joint: str, *rings: tuple[float, float, float]) -> tuple[Bead, ...]:
 
 _THIGH = _down(
     "{}UpLeg",
-    (0, -0.8, 8.0, 9.6), (7, 0, 8.4, 9.0), (15, 0.7, 7.8, 8.4), (23, 0.9, 6.9, 7.5),
+    (0, -0.8, 7.2, 8.8), (7, 0, 8.2, 8.8), (15, 0.7, 7.8, 8.4), (23, 0.9, 6.9, 7.5),
     (31, 0.7, 5.8, 6.3), (37, 0.4, 5.0, 5.4), (42, 0, 4.7, 5.0),
 )  # fmt: skip
 _SHIN = _down(
@@ -70,9 +72,9 @@ _FOOT: tuple[Bead, ...] = (
 )
 _UPPER_ARM = _out(
     "{}Arm",
-    (0, 4.3, 4.6), (4, 4.5, 4.6), (9, 4.1, 4.2), (14, 3.8, 4.0), (20, 3.5, 3.7), (25, 3.1, 3.2), (28.5, 3, 3),
+    (1.5, 4, 4.4), (5, 4.2, 4.5), (9, 4, 4.2), (14, 3.7, 4), (20, 3.4, 3.6), (25, 3.1, 3.2), (28.5, 3, 3),
 )  # fmt: skip
-_SHORT_SLEEVE = _out("{}Arm", (0, 4.5, 4.8), (4, 4.7, 4.8)) + (("{}Arm", (9, 0, 0), (0.8, 4.4, 4.5)),)
+_SHORT_SLEEVE = (*_out("{}Arm", (1.5, 4.1, 4.5), (4.5, 4.3, 4.6)), ("{}Arm", (7.5, 0, 0), (0.6, 4.3, 4.5)))
 _FOREARM = _out(
     "{}ForeArm",
     (0, 3, 3), (3, 3.2, 3.3), (7, 3.3, 3.5), (12, 2.9, 3.1), (17, 2.3, 2.6), (22, 1.9, 2.2), (25, 1.8, 2.2),
@@ -92,45 +94,50 @@ _THUMB: tuple[Bead, ...] = (
     ("{}Hand", (9.4, -2.5, 4.8), (0.8, 0.8, 0.8)),
 )
 _PELVIS: tuple[Bead, ...] = (
-    ("Hips", (0, -7, -1.2), (13.5, 7, 9.4)),
-    ("Hips", (0, -2.5, -1.4), (16.4, 7, 10.6)),
-    ("Hips", (0, 3, -0.5), (15.0, 5, 9.6)),
-    ("Spine", (0, -1, 0.2), (12.7, 4, 8.4)),
-    ("Spine", (0, 4, 0.5), (11.4, 4, 7.8)),
+    ("Hips", (0, -6, -1.2), (14, 5, 9.0)),
+    ("Hips", (0, -3, -1.5), (16.6, 7, 10.6)),
+    ("Hips", (0, 2, -0.8), (15.3, 5, 9.8)),
+    ("Hips", (0, 6, -0.2), (13.6, 4, 8.8)),
+    ("Spine", (0, 1, 0.3), (11.9, 3, 8.0)),
+    ("Spine", (0, 4.5, 0.5), (10.8, 2, 7.5)),
 )
 _CHEST: tuple[Bead, ...] = (
-    ("Spine", (0, 0, 0.2), (12.7, 1.2, 8.5)),
-    ("Spine", (0, 6, 0.6), (11.5, 4, 7.9)),
-    ("Spine1", (0, 1, 0.7), (12.2, 5, 8.4)),
-    ("Spine1", (0, 8, 0.9), (13.5, 6, 9.6)),
-    ("Spine2", (0, 2, 1.1), (14.6, 6, 10.8)),
-    ("Spine2", (0, 7.5, 0), (15.6, 6, 9.2)),
-    ("Spine2", (0, 12, -1), (13.5, 4.5, 6.2)),
+    ("Spine", (0, 3, 0.4), (11.3, 2.2, 7.9)),
+    ("Spine", (0, 8, 0.7), (11.0, 4, 7.8)),
+    ("Spine1", (0, 2, 0.8), (11.9, 5, 8.4)),
+    ("Spine1", (0, 8, 1.0), (13.2, 6, 9.6)),
+    ("Spine2", (0, 1.5, 1.2), (14.2, 6, 10.6)),
+    ("Spine2", (0, 6.5, 0.2), (14.8, 6, 9.4)),
+    ("Spine2", (0, 11, -0.8), (13.5, 5, 6.8)),
 )
 _YOKE: tuple[Bead, ...] = (
-    ("RightArm", (0, 0, 0), (4.3, 4.3, 4.5)),
-    ("RightShoulder", (-7, -1.5, -0.5), (5, 5.4, 5.4)),
-    ("Spine2", (0, 12.5, -1.2), (7.5, 5.8, 5.6)),
-    ("LeftShoulder", (7, -1.5, -0.5), (5, 5.4, 5.4)),
-    ("LeftArm", (0, 0, 0), (4.3, 4.3, 4.5)),
+    ("RightArm", (-1, 0, 0), (3.8, 3.8, 4.2)),
+    ("RightShoulder", (-10, -2, -0.3), (4.5, 5.2, 5)),
+    ("RightShoulder", (-4, -0.6, -0.8), (4.5, 5.6, 5.2)),
+    ("Spine2", (0, 12.5, -1.4), (7, 6.6, 5.4)),
+    ("LeftShoulder", (4, -0.6, -0.8), (4.5, 5.6, 5.2)),
+    ("LeftShoulder", (10, -2, -0.3), (4.5, 5.2, 5)),
+    ("LeftArm", (1, 0, 0), (3.8, 3.8, 4.2)),
 )
 _NECK: tuple[Bead, ...] = (
-    ("Neck", (0, 0.2, -0.2), (7.2, 1.6, 5.4)),
-    ("Neck", (0, 2.4, -0.5), (5.1, 2, 4.7)),
-    ("Neck", (0, 5, -0.3), (4.3, 2, 4.4)),
+    ("Spine2", (0, 15.8, -0.3), (8, 2.2, 5.4)),
+    ("Neck", (0, 2, -0.6), (5.6, 2, 4.7)),
+    ("Neck", (0, 4, -0.4), (4.3, 2, 4.3)),
+    ("Neck", (0, 7, -0.2), (4.0, 2, 4.2)),
     ("Head", (0, 3, -0.2), (4.4, 3, 4.6)),
 )
 _HEAD: tuple[Bead, ...] = (
-    ("Head", (0, -0.2, 6.4), (2.3, 1.7, 2.3)),
-    ("Head", (0, 2.0, 4.6), (4.7, 2.6, 4.5)),
-    ("Head", (0, 5.2, 2.8), (6.3, 4, 6.7)),
-    ("Head", (0, 8.2, 1.4), (7.1, 5, 8.3)),
-    ("Head", (0, 11, 0.7), (7.3, 8.4, 9.0)),
+    ("Head", (0, 0.4, 5.8), (2.9, 2.0, 2.8)),
+    ("Head", (0, 2.4, 4.0), (5.3, 2.8, 5.0)),
+    ("Head", (0, 5.2, 2.4), (6.8, 4, 6.9)),
+    ("Head", (0, 8.2, 1.2), (7.5, 5, 8.3)),
+    ("Head", (0, 11, 0.6), (7.6, 8.4, 9.0)),
 )
-_NOSE: tuple[Bead, ...] = (("Head", (0, 5.6, 9.9), (1.3, 1.1, 1.4)), ("Head", (0, 9, 8.6), (0.8, 0.9, 0.9)))
-_BUN: tuple[Bead, ...] = (("Head", (0, 17.5, -6.5), (4.3, 4.2, 4.2)), ("Head", (0, 19, -8), (4.4, 4.2, 4.2)))
-_HAIR: Bead = ("Head", (0, 11.2, 0.4), (8.1, 9.3, 9.9))
-_FACE: Bead = ("Head", (0, 8.5, 1.0), (7.0, 11.0, 8.9))
+_NOSE: tuple[Bead, ...] = (("Head", (0, 5.8, 9.5), (1.3, 1.1, 1.3)), ("Head", (0, 8.6, 8.5), (0.8, 0.9, 0.9)))
+_BUN: tuple[Bead, ...] = (("Head", (0, 18.5, -6), (4.6, 4.1, 4.3)), ("Head", (0, 19.5, -7), (4.6, 4.1, 4.3)))
+_HAIR: Bead = ("Head", (0, 10.6, 0.2), (8.6, 10.1, 10.1))
+_FACE: Bead = ("Head", (0, 8.3, 0.8), (7.6, 7.0, 8.6))
+_MOUTH: Bead = ("Head", (0, 2.9, 3), (7, 4, 6.1))
 
 
 def _limbs(side: str, sleeved: bool) -> list[Part]:
@@ -138,11 +145,11 @@ def _limbs(side: str, sleeved: bool) -> list[Part]:
     arm = "sleeve" if sleeved else "skin"
     parts = [
         Part("{}Shoe", "{}Leg", _FOOT),
-        Part("{}Tights", "{}Leg", _SHIN),
-        Part("{}Tights", "{}UpLeg", _THIGH),
-        Part(arm, "{}Arm", _UPPER_ARM),
-        *([] if sleeved else [Part("sleeve", "{}Arm", _SHORT_SLEEVE, shade=0)]),
-        Part("skin", "{}ForeArm", _THUMB, detail=1, shade=0),
+        Part("tights", "{}Leg", _SHIN),
+        Part("tights", "{}UpLeg", _THIGH, shade=_FADING_IN),
+        Part(arm, "{}Arm", _UPPER_ARM, shade=_FADING_IN),
+        Part("top", "{}Arm", _SHORT_SLEEVE, shade=_FLAT),
+        Part("skin", "{}ForeArm", _THUMB, detail=1, shade=_FLAT),
         Part("skin", "{}ForeArm", _HAND),
         Part(arm, "{}ForeArm", _FOREARM),
     ]
@@ -160,29 +167,29 @@ def _limbs(side: str, sleeved: bool) -> list[Part]:
 
 
 PARTS = [
-    Part("hips", "Hips", _PELVIS, shade=0.2),
-    Part("top", "Spine2", _YOKE, shade=0),
-    Part("top", "Spine2", _CHEST, shade=0.24),
-    Part("neck", "Spine2", _NECK, shade=0),
-    Part("skin", "Head", _NOSE, detail=1, shade=0),
-    Part("skin", "Head", _HEAD, shade=0.2),
-    Part("hair", "Bun", _BUN),
+    Part("tights", "Hips", _PELVIS, shade=_FLAT),
+    Part("top", "Spine2", _YOKE, shade=_FLAT),
+    Part("top", "Spine2", _CHEST, shade=(0.24, 0.26, 0.26, 0.22, 0.14, 0.06, 0)),
+    Part("neck", "Spine2", _NECK, shade=_FLAT),
+    Part("skin", "Head", _NOSE, detail=1, shade=_FLAT),
+    Part("skin", "Head", _HEAD, shade=_FLAT),
+    Part("hair", "Bun", _BUN, shade=_FLAT),
     *_limbs("Left", sleeved=True),
     *_limbs("Right", sleeved=False),
 ]
 PATCHES = [
-    Patch("neck", "Spine2", ("Spine2", (0, 8, 0), (9.5, 9.6, 8.8)), (0, 1, 0.8), 46, detail=1),
-    Patch("eyes", "Head", _FACE, (0.44, 0.06, 0.9), 6, detail=1),
-    Patch("eyes", "Head", _FACE, (-0.44, 0.06, 0.9), 6, detail=1),
-    Patch("lips", "Head", ("Head", (0, 3.0, 3), (9, 3.2, 6.3)), (0, 0, 1), 12, detail=2),
-    Patch("hair", "Head", _HAIR, (0, 0.42, -0.9), 88),
-    Patch("hair", "Head", _HAIR, (0.5, 0.85, 0), 60),
-    Patch("hair", "Head", _HAIR, (-0.62, 0.75, -0.1), 54),
-    Patch("sheen", "Head", _HAIR, (0, 1, -0.15), 30, detail=2),
+    Patch("neck", "Spine2", ("Spine2", (0, 9, -0.3), (11, 8.6, 8.4)), (0, 1, 0.85), 46, detail=1),
+    # A crescent is a dark patch with most of it covered again.
+    *(Patch("eyes", "Head", _FACE, (x, 0.05, 0.9), 12, detail=1) for x in (-0.43, 0.43)),
+    *(Patch("skin", "Head", _FACE, (x, 0.2, 0.9), 16, detail=1) for x in (-0.43, 0.43)),
+    Patch("lips", "Head", _MOUTH, (0, 0.05, 1), 17, detail=2),
+    Patch("skin", "Head", _MOUTH, (0, 0.55, 1), 26, detail=2),
+    Patch("hair", "Head", _HAIR, (0, 0.4, -0.9), 88),
+    Patch("hair", "Head", _HAIR, (0.42, 0.88, 0.05), 62),
+    Patch("hair", "Head", _HAIR, (-0.75, 0.62, -0.1), 52),
 ]
-
 LAYERS: dict[str, tuple[dict[str, float], float]] = {
-    "Hips": ({"Hips": 1}, 0),
+    "Hips": ({"Hips": 1}, 0.12),
     "Spine2": ({"Hips": 0.5, "Spine1": 0.5}, -0.03),
     "Head": ({"Hips": 0.25, "Spine1": 0.25, "Head": 0.5}, -0.08),
     "Bun": ({}, 0),

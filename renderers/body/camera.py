@@ -31,9 +31,13 @@ class Camera:
         """(..., 3) to (...): further away is greater."""
         return points @ self.matrix[2, :3] + self.matrix[2, 3]
 
+    def distance_share(self, points: Floats) -> Floats:
+        """(..., 3) to (...): 0 at the camera, 1 at what it looks at."""
+        return points @ self.matrix[3, :3] + self.matrix[3, 3]
+
     def slopes(self, points: Floats) -> Floats:
         """(..., 3) to (..., 2, 3): the pixels that a metre along each axis covers there."""
-        w = points @ self.matrix[3, :3] + self.matrix[3, 3]
+        w = self.distance_share(points)
         return (self.matrix[:2, :3] - self.project(points)[..., None] * self.matrix[3, :3]) / w[
             ..., None, None
         ]
@@ -49,11 +53,11 @@ class Camera:
             np.array([[across, 0, 0, x], [0, zoom, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]]) @ self.matrix
         )
 
-    def casting(self, lean: tuple[float, float]) -> "Camera":
-        """Sees shadows: a point at height h falls on the floor h × `lean` (x, z) from its foot."""
-        flatten = np.diag([1.0, 0.0, 1.0, 1.0])
-        flatten[0, 1], flatten[2, 1] = lean
-        return Camera(self.matrix @ flatten)
+    def bent(self, up: tuple[float, float, float]) -> "Camera":
+        """Sees a world whose vertical is `up`: (0, −1, 0) shows reflections, and (x, 0, z) shadows."""
+        bend = np.eye(4)
+        bend[:3, 1] = up
+        return Camera(self.matrix @ bend)
 
 
 def looking_at(target: tuple[float, float, float], *, turn: float, tilt: float, distance: float) -> Camera:

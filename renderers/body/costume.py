@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QBrush, QColor
 
-from renderers.palette import CHALK, dancer_colour, mix
+from renderers.palette import dancer_colour, mix
 
 _SKINS = ("#f2c3a0", "#b87850", "#e3a877", "#f8d5bc", "#96603f", "#d59666", "#efbb98")
 _HAIRS = ("#4a2620", "#241a22", "#35211f", "#b9763a", "#201820")
@@ -25,19 +25,15 @@ def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
     """By the names in `anatomy`. A dimmed dancer stands back from a highlighted one."""
     top = dancer_colour(dancer)
     skin, hair = QColor(_SKINS[dancer % len(_SKINS)]), QColor(_HAIRS[dancer % len(_HAIRS)])
-    tights = mix(QColor("#23204a"), top, 0.1)
     colours = {
         "top": top,
-        "sleeve": mix(top, _LIGHT, 0.1),
-        "hips": tights,
-        "LeftTights": tights,
-        "RightTights": mix(tights, QColor("#8f8fe0"), 0.16),
+        "sleeve": mix(top, _SHADOW, 0.12).darker(122),
+        "tights": mix(QColor("#262250"), top, 0.08),
         "LeftShoe": top,
-        "RightShoe": CHALK,
+        "RightShoe": QColor("#e2deee"),
         "skin": skin,
-        "neck": mix(skin, QColor("#6b2f2f"), 0.16),
+        "neck": mix(skin, QColor("#6b2f2f"), 0.12),
         "hair": hair,
-        "sheen": mix(hair, _LIGHT, 0.1),
         "eyes": QColor("#2a1a22"),
         "lips": mix(skin, QColor("#a5283c"), 0.55),
     }
@@ -45,5 +41,9 @@ def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
 
 
 def _cloth(colour: QColor, dimming: float) -> Cloth:
-    tones = (colour, mix(colour, _SHADOW, 0.1).darker(116), mix(colour, _LIGHT, 0.26))
+    tones = (
+        colour,
+        mix(colour, _SHADOW, 0.1).darker(116),
+        mix(colour, _LIGHT, 0.1 + 0.25 * colour.valueF() ** 2),
+    )
     return Cloth(*(QBrush(mix(tone, _DIM, dimming)) for tone in tones))

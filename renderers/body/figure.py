@@ -24,11 +24,13 @@ def paint_figure(
     view: View = "front",
     mirror: bool = False,
     stick: bool = False,
+    plain: bool = False,
     centre: tuple[float, float] | None = None,
 ) -> None:
     """`pose` is (22, ...). The scale depends on `rect` alone, so figures in a row can be compared.
 
     `centre` is the (x, z) on the floor that is put in the middle; by default, under the hips.
+    A `plain` figure has no shading, face or shadow, which keeps a PDF of hundreds small.
     """
     x, z = centre or pose.positions[0, ::2]
     top = view == "top"
@@ -38,9 +40,10 @@ def paint_figure(
     camera = camera.placed(zoom, rect.center().x(), floor, mirror=mirror)
     poses = Poses(pose.positions[None], pose.rotations[None])
     with smooth(painter):
-        paint_shadows(painter, camera, poses, detail=1, darkness=0.14)
+        if not plain:
+            paint_shadows(painter, camera, poses, detail=1, darkness=0.14)
         if stick:
             paint_sticks(painter, camera, poses, [dancer], highlight=None)
         else:
-            detail = max(detail_for(painter, camera, poses), 1)
+            detail = 0 if plain else max(detail_for(painter, camera, poses), 1)
             paint_solids(painter, camera, poses, [dancer], detail=detail, highlight=None)

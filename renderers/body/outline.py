@@ -46,13 +46,14 @@ class Skins(NamedTuple):
         return self.between(self.low, self.high)
 
     def side(self, toward: complex, shares: Floats) -> Points:
-        """A crescent along the edge that faces `toward`, covering up to `shares` (parts, 1) of the width."""
+        """A band along the edge that faces `toward`, over up to `shares` (parts, beads) of the width."""
         facing = (toward / self.heading).imag
-        first, last = self.along[..., :1], self.along[..., -1:]
-        place = (self.along - first) / (last - first + _TINY)
-        inward = (self.high - self.low) * (facing * shares) * np.sqrt(np.abs(4 * place * (1 - place)))
         edge = np.where(facing > 0, self.high, self.low)
-        return self.between(edge, edge - inward)
+        beads = slice(len(_CAP), -len(_CAP))
+        inner = edge[..., beads] - (self.high - self.low)[..., beads] * (facing * shares)
+        # It runs straight on through the rounded ends, and so meets the next part's band.
+        nearest = np.clip(np.arange(edge.shape[-1]) - len(_CAP), 0, inner.shape[-1] - 1)
+        return self.between(edge, np.minimum(np.maximum(inner[..., nearest], self.low), self.high))
 
 
 def seen(poses: Poses, camera: Camera, beads: Beads) -> Ellipses:

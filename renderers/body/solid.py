@@ -11,14 +11,15 @@ from PySide6.QtGui import QBrush, QPainter
 from core.body.skeleton import JOINT, NAMES, Floats, Poses
 from renderers.body import outline
 from renderers.body.anatomy import BEADS, LAYERS, PARTS, PATCHES, Beads, Part, Patch, stacked
+from renderers.body.bib import Bibs
 from renderers.body.camera import Camera
 from renderers.body.costume import costume
 from renderers.polygons import open_polygon
 
 _DETAIL_FROM = (75, 210)
 """Pixels to the metre at which shading and a face appear, and then highlights and finer curves."""
-_LIGHT = np.complex64(-0.9 - 0.44j)
-_HEAD, _BUN = list(LAYERS).index("Head"), list(LAYERS).index("Bun")
+_LIGHT = np.complex64(-0.8 - 0.6j)
+_CHEST, _HEAD, _BUN = map(list(LAYERS).index, ("Spine2", "Head", "Bun"))
 _LAYER_WEIGHTS = np.array([[joints.get(name, 0) for joints, _ in LAYERS.values()] for name in NAMES])
 _LAYER_SHIFTS = np.array([shift for _, shift in LAYERS.values()])
 
@@ -47,6 +48,7 @@ def paint_solids(
     """`poses` is (dancers, 22, ...), and `cast` says who each of them is."""
     shapes = _shapes(poses, camera, detail)
     orders = np.argsort(-_layer_depths(poses, camera), axis=-1).tolist()
+    bibs = Bibs(camera, poses) if len(cast) > 1 else None
     shape, points = open_polygon(shapes.shape[-2])
     painter.setPen(Qt.PenStyle.NoPen)
     set_brush, draw = painter.setBrush, painter.drawPolygon
@@ -58,6 +60,8 @@ def paint_solids(
                 points[:] = own[index]
                 set_brush(brush)
                 draw(shape)
+            if layer == _CHEST and bibs:
+                bibs.paint(painter, dancer, cast[dancer] + 1)
 
 
 def far_to_near(poses: Poses, camera: Camera) -> list[int]:
@@ -70,27 +74,23 @@ def detail_for(painter: QPainter, camera: Camera, poses: Poses) -> int:
     return int(np.searchsorted(_DETAIL_FROM, scale))
 
 
-def silhouettes(poses: Poses, camera: Camera) -> outline.Points:
-    """(dancers, parts, points): outlines that all wind the same way."""
-    return outline.skins(outline.seen(poses, camera, _model(0).part_beads)).outlines()
-
-
 def _shapes(poses: Poses, camera: Camera, detail: int) -> Floats:
     """(dancers, shapes, points, 2): the patches, the parts, their shadows and their highlights."""
-    model = _model(detail)
+    model, mirrored = _model(detail), camera.mirrored
     skins = outline.skins(outline.seen(poses, camera, model.part_beads))
     patches = outline.caps(
         outline.seen(poses, camera, model.patch_beads),
         model.toward,
         model.spread,
-        mirrored=camera.mirrored,
+        mirrored=mirrored,
         size=skins.along.shape[-1],
     )
     groups = [patches, skins.outlines()]
+    light = -_LIGHT.conjugate() if mirrored else _LIGHT
     if detail > 0:
-        groups.append(skins.side(-_LIGHT, model.shades))
+        groups.append(skins.side(-light, model.shades))
     if detail > 1:
-        groups.append(skins.side(_LIGHT, model.shades * 0.35))
+        groups.append(skins.side(light, model.shades * 0.35))
     shapes = np.concatenate(groups, axis=1)
     return outline.as_pairs(outline.rounded(shapes) if detail > 1 else shapes)
 
@@ -112,7 +112,7 @@ def _model(detail: int) -> _Model:
         patches,
         stacked([part.beads for part in parts], BEADS),
         stacked([(patch.bead,) for patch in patches], 1),
-        np.array([[part.shade] for part in parts], np.float32),
+        np.array([part.shade for part in parts], np.float32),
         toward / np.linalg.norm(toward, axis=-1, keepdims=True),
         np.radians([patch.spread for patch in patches], dtype=np.float32),
     )
@@ -124,7 +124,7 @@ def _brushwork(dancer: int, dimmed: bool, detail: int) -> list[list[tuple[int, Q
     model, cloths = _model(detail), costume(dancer, dimmed=dimmed)
     layers: dict[str, list[tuple[int, QBrush]]] = {name: [] for name in LAYERS}
     for index, part in enumerate(model.parts, len(model.patches)):
-        tones = cloths[part.cloth][: detail + 1 if part.shade else 1]
+        tones = cloths[part.cloth][: detail + 1 if any(part.shade) else 1]
         layers[part.layer] += [(index + tone * len(model.parts), brush) for tone, brush in enumerate(tones)]
     for index, patch in enumerate(model.patches):
         layers[patch.layer].append((index, cloths[patch.cloth].plain))

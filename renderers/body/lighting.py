@@ -1,0 +1,58 @@
+"""The theatre behind the dancers: a lit back cloth, beams in the haze, and a pool on a polished floor."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from core.body.skeleton import Floats
+from renderers.offscreen import blank_image, pixels
+
+_MOST_PIXELS = 420
+"""Light is soft, so it is worked out small and enlarged."""
+# Red, green and blue, in linear light.
+_DARK = np.array([0.006, 0.005, 0.022], np.float32)
+_WASH = np.array([0.085, 0.034, 0.270], np.float32)
+_FOOTLIGHTS = np.array([0.800, 0.200, 0.090], np.float32)
+_HAZE = np.array([0.060, 0.050, 0.110], np.float32)
+_BOARDS = np.array([0.022, 0.014, 0.075], np.float32)
+_POOL = np.array([0.330, 0.170, 0.300], np.float32)
+
+
+def draw_lighting(
+    painter: QPainter, rect: QRectF, horizon: float, drop: float, pool: tuple[float, float]
+) -> None:
+    """The arguments are those of `framing.Shot`: shares of the height, down from the centre."""
+    shrink = min(_MOST_PIXELS / max(rect.width(), rect.height()), 1)
+    width, height = max(round(rect.width() * shrink), 1), max(round(rect.height() * shrink), 1)
+    across = ((np.arange(width, dtype=np.float32) + 0.5) / width * 2 - 1)[None, :, None]
+    y = ((np.arange(height, dtype=np.float32) + 0.5) / height - 0.5)[:, None, None]
+    x = across * (rect.width() / rect.height() / 2)
+
+    on_floor = np.clip((y - horizon) / 0.008 + 0.5, 0, 1)
+    floor = _BOARDS + 0.4 * _cloth(across, 2.0 * np.abs(y - horizon))
+    floor = floor + _POOL * np.exp(-(((x / pool[0]) ** 2 + ((y - drop) / pool[1]) ** 2) ** 1.1))
+    light = _cloth(across, np.abs(y - horizon)) * (1 - on_floor) + floor * on_floor
+    if horizon > -1:
+        light += _HAZE * _beams(x, y, drop, pool[0])
+    light = _DARK + light * (1 - 0.3 * across**2) * (1 - 1.1 * y**2)
+
+    image = blank_image(width, height)
+    image.fill(0xFF000000)
+    pixels(image)[..., 2::-1] = 255 * np.minimum(light, 1) ** (1 / 2.2) + 0.5
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(rect, image)
+
+
+def _cloth(across: Floats, height: Floats) -> Floats:
+    wash = _WASH * np.exp(-((height / 0.5) ** 1.6)) * np.exp(-1.3 * across**2)
+    return wash + _FOOTLIGHTS * np.exp(-height / 0.085) * (0.08 + 0.92 * np.exp(-2.6 * across**2))
+
+
+def _beams(x: Floats, y: Floats, floor: float, reach: float) -> Floats:
+    """Cones from lamps above the picture, which fade out as they reach the floor."""
+    fallen = np.clip((y + 0.75) / (floor + 0.75), 1e-3, 1)
+    beams = np.zeros_like(x * y)
+    for lamp in (-1.0, -0.36, 0.36, 1.0):
+        middle = lamp * reach * (1.05 - 0.8 * fallen)
+        beams += np.exp(-(((x - middle) / (0.3 * reach * fallen)) ** 4))
+    return beams * (1 - fallen) ** 1.2

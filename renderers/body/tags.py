@@ -1,0 +1,38 @@
+"""What tells dancers apart without colour: numbers or names at their feet, and a ring round one."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPen
+
+from core.body.skeleton import Floats
+from renderers.body.camera import Camera
+from renderers.body.shadow import CIRCLE
+from renderers.lettering import PLATE, write
+from renderers.palette import CHALK, GOLD, NIGHT, faded
+from renderers.polygons import polygon
+
+_SMALLEST_PICTURE = 200
+
+
+def paint_ring(painter: QPainter, camera: Camera, spot: Floats) -> None:
+    """A follow spot on the floor around `spot` (3,)."""
+    painter.setBrush(faded(GOLD, 0.28))
+    painter.setPen(QPen(GOLD, max(0.018 * float(camera.scale(spot)), 1)))
+    painter.drawPolygon(polygon(camera.project(spot + 0.58 * CIRCLE)))
+
+
+def paint_tags(
+    painter: QPainter, rect: QRectF, camera: Camera, spots: Floats, tags: dict[int, str], chosen: int | None
+) -> None:
+    """Words at the dancers' feet. The keys of `tags`, and `chosen`, are rows of `spots` (dancers, 3)."""
+    short = min(rect.width(), rect.height())
+    if short < _SMALLEST_PICTURE or not tags:
+        return
+    size = max(min(0.14 * float(camera.scale(np.zeros(3))), 0.028 * short), 9)
+    # Clear of the feet, which reach further down the picture the more they are seen from above.
+    below = 0.3 * np.linalg.norm(camera.slopes(spots)[:, 1, ::2], axis=-1) + size
+    x, y = camera.project(spots).T
+    places = np.column_stack([x, y + below]).round().tolist()
+    for row in sorted(tags, key=lambda row: (row == chosen, places[row][1])):
+        colour, plate = (NIGHT, GOLD) if row == chosen else (CHALK, PLATE)
+        write(painter, tags[row], *places[row], size, colour=colour, plate=plate, room=9 * size)

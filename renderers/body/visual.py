@@ -1,0 +1,94 @@
+"""The visuals `body` and `stick`: the cast on a lit stage."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from core.body.dance import BodyDance
+from core.body.skeleton import Poses
+from core.motion import poses_at
+from core.take import Take
+from renderers.backdrop import paint_backdrop
+from renderers.body import bib
+from renderers.body.camera import Camera
+from renderers.body.floor import paint_floor
+from renderers.body.framing import Shot, shot_at
+from renderers.body.inset import paint_inset
+from renderers.body.lighting import draw_lighting
+from renderers.body.reflection import paint_reflections
+from renderers.body.shadow import paint_shadows
+from renderers.body.solid import detail_for, paint_solids
+from renderers.body.stick import paint_sticks
+from renderers.body.tags import paint_ring, paint_tags
+from renderers.offscreen import smooth
+from renderers.scene import Look
+
+_MOST_REFLECTED = 12
+_LEGIBLE_BIB = 6
+
+
+def paint_body(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look) -> None:
+    _paint(painter, rect, take, t, look, stick=False)
+
+
+def paint_stick(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look) -> None:
+    _paint(painter, rect, take, t, look, stick=True)
+
+
+def _paint(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look, *, stick: bool) -> None:
+    if rect.isEmpty():
+        return
+    dance = take.dance
+    cast = dance.present if isinstance(dance, BodyDance) else [0]
+    chosen = cast.index(look.highlight) if look.highlight in cast and len(cast) > 1 else None
+    look = replace(look, highlight=None if chosen is None else look.highlight)
+    shot = shot_at(take, t, look, rect.width() / rect.height())
+    camera, poses = shot.camera(rect), poses_at(take, t)
+    spots = poses.positions[:, 0] * (1, 0, 1)
+    with smooth(painter):
+        painter.setClipRect(rect.toRect(), Qt.ClipOperation.IntersectClip)
+        _paint_theatre(painter, rect, shot, camera)
+        if chosen is not None:
+            paint_ring(painter, camera, spots[chosen])
+        if len(cast) > 1 and not look.names and (stick or not _bibs_show(camera, look)):
+            # Under the dancers: over them, a number would seem to belong to whoever stands in front.
+            paint_tags(painter, rect, camera, spots, {row: str(i + 1) for row, i in enumerate(cast)}, None)
+        _paint_cast(painter, camera, poses, cast, look, stick=stick)
+        if isinstance(dance, BodyDance):
+            names = {row: dance.cast[i].name for row, i in enumerate(cast) if look.names or row == chosen}
+            paint_tags(painter, rect, camera, spots, names, chosen)
+            if look.inset and look.view != "top":
+                paint_inset(painter, rect, dance.stage, spots, cast, look)
+
+
+def _bibs_show(camera: Camera, look: Look) -> bool:
+    return look.view not in ("side", "top") and bib.HEIGHT * float(camera.scale(np.zeros(3))) >= _LEGIBLE_BIB
+
+
+def _paint_theatre(painter: QPainter, rect: QRectF, shot: Shot, camera: Camera) -> None:
+    if shot.still:
+        paint_backdrop(painter, rect, _draw_still_theatre, shot)
+    else:
+        # The light travels with the camera, so only the floor's marks are painted anew.
+        paint_backdrop(painter, rect, draw_lighting, shot.horizon, shot.drop, shot.pool)
+        paint_floor(painter, rect, camera, shot.stage)
+
+
+def _draw_still_theatre(painter: QPainter, rect: QRectF, shot: Shot) -> None:
+    draw_lighting(painter, rect, shot.horizon, shot.drop, shot.pool)
+    paint_floor(painter, rect, shot.camera(rect), shot.stage)
+
+
+def _paint_cast(
+    painter: QPainter, camera: Camera, poses: Poses, cast: list[int], look: Look, *, stick: bool
+) -> None:
+    detail = detail_for(painter, camera, poses)
+    paint_shadows(painter, camera, poses, detail=detail, darkness=0.3)
+    if stick:
+        paint_sticks(painter, camera, poses, cast, highlight=look.highlight)
+        return
+    if detail and len(cast) <= _MOST_REFLECTED and look.view != "top":
+        paint_reflections(painter, camera, poses)
+    paint_solids(painter, camera, poses, cast, detail=detail, highlight=look.highlight)

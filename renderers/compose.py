@@ -1,0 +1,72 @@
+"""Lays takes side by side and writes over them. The window, thumbnails and video all paint through here."""
+
+from math import ceil
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from renderers.captions import paint_count, paint_count_in, paint_label, paint_title
+from renderers.offscreen import smooth
+from renderers.palette import NIGHT
+from renderers.scene import Pane, Scene
+from renderers.visuals.table import visual_for
+
+_BEST_ASPECT = 1.15
+
+
+def paint_scene(
+    painter: QPainter, rect: QRectF, scene: Scene, t: float, *, count_in: int | None = None
+) -> None:
+    """Fill `rect` with `scene` at `t` seconds. `count_in` is the number being called before the start."""
+    rect = QRectF(rect)
+    unit = min(rect.width(), rect.height()) / 100
+    header = QRectF(rect.left(), rect.top(), rect.width(), round(15 * unit))
+    grid = QRectF(rect)
+    if len(scene.panes) != 1:
+        painter.fillRect(rect, NIGHT)
+        if scene.title or scene.show_counts:
+            header.setHeight(round(10 * unit))
+            grid.setTop(header.bottom())
+    for pane, place in zip(scene.panes, pane_rects(grid, len(scene.panes)), strict=True):
+        paint_pane(painter, place, pane, t)
+    with smooth(painter):
+        if scene.show_counts:
+            header.setRight(paint_count(painter, header, scene.counts, t, count_in))
+        if len(scene.panes) == 1 and scene.panes[0].look.inset:
+            # The inset has the title's corner.
+            header.setRight(rect.right())
+            header.moveBottom(rect.bottom() - (5 * unit if scene.panes[0].label else -unit))
+        if scene.title:
+            paint_title(painter, header, scene.title)
+        if count_in is not None:
+            paint_count_in(painter, grid, count_in)
+
+
+def paint_pane(painter: QPainter, rect: QRectF, pane: Pane, t: float) -> None:
+    rect = QRectF(rect)
+    visual_for(pane.look.visual).paint(painter, rect, pane.take, t, pane.look)
+    if pane.label:
+        with smooth(painter):
+            paint_label(painter, rect, pane.label)
+
+
+def pane_rects(rect: QRectF, count: int) -> list[QRectF]:
+    """Equal panes on whole pixels, in the grid that shows them largest. A short last row is centred."""
+    if count <= 1:
+        return [QRectF(rect)] * count
+
+    def subject_size(columns: int) -> float:
+        return min(rect.width() / columns / _BEST_ASPECT, rect.height() / ceil(count / columns))
+
+    rows = ceil(count / max(range(1, count + 1), key=subject_size))
+    columns = ceil(count / rows)
+    gap = max(round(min(rect.width(), rect.height()) / 200), 1)
+    width = max((rect.width() + gap) // columns - gap, 0)
+    height = max((rect.height() + gap) // rows - gap, 0)
+    rects = []
+    for index in range(count):
+        row, column = divmod(index, columns)
+        in_row = min(count - row * columns, columns)
+        left = rect.left() + (rect.width() + gap - in_row * (width + gap)) // 2
+        rects.append(QRectF(left + column * (width + gap), rect.top() + row * (height + gap), width, height))
+    return rects

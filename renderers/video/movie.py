@@ -1,0 +1,115 @@
+"""MP4 and WebM: BT.709 video with the song in stereo."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+from core.audio.soundtrack import RATE, Soundtrack
+from core.progress import Progress
+from renderers.job import ExportJob
+from renderers.video.checks import check_video
+from renderers.video.reel import Reel, opened
+
+DEFAULT_SIZE, DEFAULT_FPS = (1920, 1080), 30
+_BT709 = 1
+"""FFmpeg's code for the primaries, the transfer curve and the matrix alike."""
+_KEY_FRAME_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    container: str
+    picture: str
+    picture_options: dict[str, str]
+    sound: str
+    sound_options: dict[str, str]
+    container_options: dict[str, str] = field(default_factory=dict)
+
+
+_MP4 = _Recipe(
+    "mp4",
+    "libx264",
+    {"preset": "superfast", "crf": "20", "profile": "high"},
+    "aac",
+    {"b": "256k", "aac_coder": "fast"},
+    {"movflags": "+faststart"},
+)
+_WEBM = _Recipe(
+    "webm",
+    "libvpx-vp9",
+    {"deadline": "realtime", "cpu-used": "8", "row-mt": "1", "crf": "24", "b": "0", "lag-in-frames": "0"},
+    "libopus",
+    {"b": "192k"},
+)
+
+
+def write_mp4(job: ExportJob, path: Path, progress: Progress) -> None:
+    _write(_MP4, job, path, progress)
+
+
+def write_webm(job: ExportJob, path: Path, progress: Progress) -> None:
+    _write(_WEBM, job, path, progress)
+
+
+def _write(recipe: _Recipe, job: ExportJob, path: Path, progress: Progress) -> None:
+    check_video(f".{recipe.container}", job.size, job.fps)
+    reel = Reel(job, size=job.size or DEFAULT_SIZE, fps=job.fps or DEFAULT_FPS)
+    with opened(path, recipe.container, recipe.container_options) as output:
+        encoder = _Encoder(output, recipe, reel)
+        reel.play(encoder.add, progress)
+        encoder.finish()
+    progress.report(1)
+
+
+class _Encoder:
+    """Keeps the sound abreast of the picture, so that neither piles up in the container's queue."""
+
+    def __init__(self, output: OutputContainer, recipe: _Recipe, reel: Reel) -> None:
+        picture = output.add_stream(recipe.picture, reel.fps, recipe.picture_options)
+        sound = output.add_stream(recipe.sound, RATE, recipe.sound_options, layout="stereo")
+        assert isinstance(picture, av.VideoStream)
+        assert isinstance(sound, av.AudioStream)
+        codec = picture.codec_context
+        codec.width, codec.height = reel.size
+        codec.pix_fmt, codec.color_range = "yuv420p", ColorRange.MPEG
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        codec.gop_size = _KEY_FRAME_SECONDS * reel.fps
+        codec.thread_type = "FRAME"
+        self._output, self._picture, self._sound = output, picture, sound
+        self._reformatter = VideoReformatter()
+        self._unheard, self._heard = _sound_frames(reel.sound), -1.0
+
+    def add(self, frame: av.VideoFrame) -> None:
+        self._add_sound(frame.time)
+        converted = self._reformatter.reformat(
+            frame,
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        self._output.mux(self._picture.encode(converted))
+
+    def finish(self) -> None:
+        self._add_sound(np.inf)
+        self._output.mux(self._picture.encode(None) + self._sound.encode(None))
+
+    def _add_sound(self, until: float) -> None:
+        while self._heard < until and (frame := next(self._unheard, None)):
+            self._heard = frame.time
+            self._output.mux(self._sound.encode(frame))
+
+
+def _sound_frames(sound: Soundtrack) -> Iterator[av.AudioFrame]:
+    done = 0
+    for block in sound.blocks():
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block).reshape(1, -1), "flt", "stereo")
+        frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), done
+        done += len(block)
+        yield frame

@@ -1,0 +1,73 @@
+"""A video's frames. Each one's time comes from its index, so picture and sound cannot drift apart."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from math import ceil
+from pathlib import Path
+
+import av
+from av.container import OutputContainer
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from core.audio.soundtrack import Soundtrack
+from core.errors import EightcountError
+from core.progress import Progress
+from renderers.compose import paint_scene
+from renderers.job import ExportJob
+from renderers.offscreen import blank_image, pixels
+
+_IMAGES_IN_FLIGHT = 3
+
+
+class Reel:
+    """`job` at a size and a rate."""
+
+    def __init__(self, job: ExportJob, *, size: tuple[int, int], fps: int) -> None:
+        self.scene, self.size, self.fps = job.scene, size, fps
+        self.sound = Soundtrack(job.song, job.scene.counts, job.span, job.practice)
+        self.frames = ceil(self.sound.duration * fps - 1e-6)
+        if self.frames < 1:
+            raise EightcountError("The part chosen for the video holds none of the song.")
+
+    def paint(self, image: QImage, index: int) -> av.VideoFrame:
+        """Paints frame `index` on `image`, and returns a frame that shares its pixels."""
+        elapsed = index / self.fps
+        t, count_in = self.sound.song_time(elapsed), self.sound.count_in_number(elapsed)
+        with QPainter(image) as painter:
+            paint_scene(painter, QRectF(image.rect()), self.scene, t, count_in=count_in)
+        frame = av.VideoFrame.from_numpy_buffer(pixels(image), "bgra")
+        frame.pts, frame.time_base = index, Fraction(1, self.fps)
+        return frame
+
+    def play(self, encode: Callable[[av.VideoFrame], None], progress: Progress) -> None:
+        """Paints the frames while another thread gives them to `encode`, which must not keep them."""
+        images = [blank_image(*self.size) for _ in range(_IMAGES_IN_FLIGHT)]
+        encoding: list[Future[None]] = []
+        with ThreadPoolExecutor(1, "video") as encoder:
+            for index in range(self.frames):
+                progress.report(index / self.frames, "Making the video")
+                if len(encoding) == len(images):
+                    encoding.pop(0).result()
+                encoding.append(encoder.submit(encode, self.paint(images[index % len(images)], index)))
+            for last in encoding:
+                last.result()
+
+
+@contextmanager
+def opened(path: Path, container: str, options: dict[str, str]) -> Iterator[OutputContainer]:
+    """A file to write streams into. FFmpeg's failures, a full disk among them, become `EightcountError`."""
+    try:
+        # In a relative path, FFmpeg would take whatever stands before a colon for a protocol.
+        output = av.open(path.absolute(), "w", format=container, container_options=options)
+        try:
+            yield output
+        except BaseException:
+            with suppress(av.FFmpegError):
+                output.close()
+            raise
+        output.close()
+    except av.FFmpegError as error:
+        raise EightcountError(f"Cannot write the video: {error.strerror}.") from error
