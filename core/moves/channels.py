@@ -16,8 +16,8 @@ _TORSO = (
     *("waist_pitch", "waist_yaw", "waist_roll", "chest_pitch", "chest_yaw", "chest_roll"),
     *("head_pitch", "head_yaw", "head_roll"),
 )
-_ARM = ("arm_a", "arm_b", "arm_length", "elbow", "wrist", "palm", "shrug")
-_LEG = ("gesture", "leg_a", "leg_b", "leg_length", "knee", "point")
+_ARM = ("arm_a", "arm_b", "arm_bend", "elbow", "wrist", "palm", "shrug")
+_LEG = ("gesture", "leg_a", "leg_b", "leg_bend", "knee", "point")
 _FOOT = ("turnout", "heel")
 SIDES = ("left", "right")
 

@@ -1,0 +1,140 @@
+"""Where a cell's steps fall on the stage, so that they carry the dancer to the next cell.
+
+Places are complex numbers, z + xi, so that multiplying by `exp(i * facing)` turns them as the dancer turns.
+"""
+
+import cmath
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.body.dance import Cell
+from core.moves.move import Move
+
+EXTRA_PER_STEP = 0.25
+"""Metres that can be added to each step of a move before it stops looking like itself."""
+TURN_COUNTS = 1.8
+"""How long a walk takes to turn toward where it goes, and back to the audience."""
+_LONGEST_STEP = 1.25
+_LEFT_TO_THE_JOIN = 0.3
+
+
+class Fall(NamedTuple):
+    """A `Step` with its side and place settled."""
+
+    time: float
+    foot: int
+    kind: str
+    place: complex
+    weight: float
+    air: float
+
+
+class Route(NamedTuple):
+    start: complex
+    way: complex
+    """From `start` to the next cell's."""
+    heading: float
+    turns_in: bool
+    turns_out: bool
+    stance: tuple[complex, complex]
+    falls: list[Fall]
+    """Timed in counts from the cell's start."""
+
+
+def place(spot: Sequence[float], mirrored: bool = False) -> complex:
+    return complex(spot[1], -spot[0] if mirrored else spot[0])
+
+
+def stride(move: Move) -> float:
+    """Metres a count that may be added to the move's own travel; for a walk or a run, its best pace."""
+    steps = _paces(_sided(move, False, move.counts))
+    pace = (1.0 if any(step.kind == "jump" for step in move.steps) else 0.7) if move.heads else EXTRA_PER_STEP
+    return pace * steps / move.counts
+
+
+def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route:
+    cell, move = cells[index], moves[cells[index].move]
+    start, way = place(cell.at), _way(cells, index, moves)
+    natural = 0j if move.heads else place(move.travel, cell.mirrored)
+    falls, counts = _sided(move, cell.mirrored, cell.counts), min(cell.counts, move.counts)
+    size = 1.0 if move.attack == "captured" else cell.size
+    extra = abs(way - natural * size * counts / move.counts)
+    if extra > _LEFT_TO_THE_JOIN + _paces(falls) * (_LONGEST_STEP if move.heads else 2 * EXTRA_PER_STEP):
+        counts, natural = cell.counts, 0j
+        falls = _walk(counts, abs(way), leading=int(way.imag < 0))
+
+    heading = _heading(cells, index, moves)
+    turns_in, turns_out = (_heading(cells, index + step, moves) is None for step in (-1, 1))
+    # A walk that goes on is caught in mid-stride at the cell's end; anything else has arrived.
+    span = counts - (0.5 if turns_out or heading is None else 0)
+    placed, again = [], [counts + 1.0, counts + 1.0]
+    for time, foot, kind, spot, weight, air in reversed(falls):
+        if kind in ("step", "jump"):
+            # A foot that will stand for long is put where the body will be halfway through its stay.
+            progress = max((time + again[foot]) / 2 - 0.5, 0)
+            again[foot] = time
+            spot = size * (spot - natural * min(progress / (move.counts - 0.5), 1))
+            if heading:
+                turned = min((time + 0.8) / TURN_COUNTS if turns_in else 1, 1)
+                turned *= min((cell.counts - 0.2 - time) / TURN_COUNTS if turns_out else 1, 1)
+                spot *= cmath.exp(1j * heading * turned)
+            spot += start + way * min(progress / span, 1)
+        placed.append(Fall(time, foot, kind, spot, weight, air))
+    left, right = (start + size * place(spot, cell.mirrored) for spot in move.stance)
+    stance = (right, left) if cell.mirrored else (left, right)
+    return Route(start, way, heading or 0.0, turns_in, turns_out, stance, placed[::-1])
+
+
+def _way(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> complex:
+    cell, move = cells[index], moves[cells[index].move]
+    if index + 1 < len(cells):
+        return place(cells[index + 1].at) - place(cell.at)
+    return place(move.travel, cell.mirrored) * cell.size * min(cell.counts / move.counts, 1)
+
+
+def _heading(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> float | None:
+    """Where a walk faces; None for other moves, and for a walk so short that it keeps facing front."""
+    if not 0 <= index < len(cells) or not moves[cells[index].move].heads:
+        return None
+    way = _way(cells, index, moves)
+    return (
+        cmath.phase(way)
+        if abs(way) / cells[index].counts > (0.3 if way.real < -abs(way.imag) else 0.15)
+        else None
+    )
+
+
+@lru_cache(maxsize=1024)
+def _sided(move: Move, mirrored: bool, counts: int) -> tuple[Fall, ...]:
+    """The steps that fit in `counts`. A lift for a shape that is cut off goes with it."""
+    last_lift = counts - (0.2 if move.attack == "captured" else 1 if counts < move.counts else 0)
+    return tuple(
+        Fall(
+            step.time,
+            step.foot ^ mirrored,
+            step.kind,
+            place((step.x, step.z), mirrored),
+            step.weight,
+            step.air,
+        )
+        for step in move.steps
+        if step.time < (last_lift if step.kind == "lift" else counts - 0.2)
+    )
+
+
+def _paces(falls: Sequence[Fall]) -> int:
+    """How many steps can travel: one foot cannot leave the other behind."""
+    left, right = (
+        sum(fall.foot == foot and fall.kind in ("step", "jump") for fall in falls) for foot in (0, 1)
+    )
+    return min(left + right, 2 * min(left, right) + 1) if left and right else 0
+
+
+def _walk(counts: int, distance: float, leading: int) -> tuple[Fall, ...]:
+    """Plain steps, for a cell that is sent farther than its own can take it."""
+    per_count = 2 if distance / counts > 0.8 or counts == 1 else 1
+    feet = [(leading + step) % 2 for step in range(counts * per_count)]
+    return tuple(
+        Fall(step / per_count, foot, "step", 0.09j - 0.18j * foot, 1, 0) for step, foot in enumerate(feet)
+    )
