@@ -5,6 +5,8 @@ from math import ceil
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from core.body.dance import BodyDance
+from renderers.body.inset import inset_rect
 from renderers.captions import paint_count, paint_count_in, paint_label, paint_title
 from renderers.offscreen import smooth
 from renderers.palette import NIGHT
@@ -20,22 +22,18 @@ def paint_scene(
     """Fill `rect` with `scene` at `t` seconds. `count_in` is the number being called before the start."""
     rect = QRectF(rect)
     unit = min(rect.width(), rect.height()) / 100
-    header = QRectF(rect.left(), rect.top(), rect.width(), round(15 * unit))
+    header = QRectF(rect.left(), rect.top(), rect.width(), round(20 * unit))
     grid = QRectF(rect)
     if len(scene.panes) != 1:
         painter.fillRect(rect, NIGHT)
         if scene.title or scene.show_counts:
-            header.setHeight(round(10 * unit))
+            header.setHeight(round(12 * unit))
             grid.setTop(header.bottom())
     for pane, place in zip(scene.panes, pane_rects(grid, len(scene.panes)), strict=True):
         paint_pane(painter, place, pane, t)
     with smooth(painter):
         if scene.show_counts:
-            header.setRight(paint_count(painter, header, scene.counts, t, count_in))
-        if len(scene.panes) == 1 and scene.panes[0].look.inset:
-            # The inset has the title's corner.
-            header.setRight(rect.right())
-            header.moveBottom(rect.bottom() - (5 * unit if scene.panes[0].label else -unit))
+            header.setLeft(paint_count(painter, header, scene.counts, t, count_in))
         if scene.title:
             paint_title(painter, header, scene.title)
         if count_in is not None:
@@ -47,7 +45,15 @@ def paint_pane(painter: QPainter, rect: QRectF, pane: Pane, t: float) -> None:
     visual_for(pane.look.visual).paint(painter, rect, pane.take, t, pane.look)
     if pane.label:
         with smooth(painter):
-            paint_label(painter, rect, pane.label)
+            paint_label(painter, _beside_inset(rect, pane), pane.label)
+
+
+def _beside_inset(rect: QRectF, pane: Pane) -> QRectF:
+    if not (pane.look.inset and isinstance(pane.take.dance, BodyDance)):
+        return rect
+    return rect.adjusted(
+        inset_rect(rect, pane.take.dance.stage).right() - rect.left() + rect.height() / 70, 0, 0, 0
+    )
 
 
 def pane_rects(rect: QRectF, count: int) -> list[QRectF]:

@@ -16,6 +16,7 @@ from core.motion import place_at
 from core.paper.dance import LineDance
 from core.take import Take
 from renderers.body.camera import VIEW_TURNS, Camera, looking_at
+from renderers.body.inset import INSET_HEIGHT
 from renderers.scene import Look, View
 
 ORBIT_SECONDS = 40
@@ -66,7 +67,7 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         slack = min((aspect / shot.zoom - _SOLO_WIDTH) / 2 + 0.1, 0.6)
         shot = shot._replace(target=_followed(dance, t, slack), still=False)
     else:
-        shot = _group_shot(dance, look.view, aspect)
+        shot = _group_shot(dance, look.view, aspect, look.inset)
     if look.view == "orbit":
         shot = shot._replace(turn=shot.turn + 360 * t / ORBIT_SECONDS, still=False)
     return shot._replace(mirror=look.mirror)
@@ -87,7 +88,7 @@ def _followed(dance: BodyDance, t: float, slack: float) -> tuple[float, float, f
 
 
 @cached(LRUCache(64), key=lambda dance, *view: (perform(dance), *view), lock=Lock())
-def _group_shot(dance: BodyDance, view: View, aspect: float) -> Shot:
+def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Shot:
     """The closest shot that holds every dancer from the first count to the last."""
     width, depth = dance.stage
     spots = np.array(list({cell.at for index in dance.present for cell in dance.cast[index].cells}))
@@ -109,10 +110,12 @@ def _group_shot(dance: BodyDance, view: View, aspect: float) -> Shot:
         [looking_at(target, turn=turn, tilt=tilt, distance=distance).project(held) for turn in turns]
     )
     top, bottom = float(seen[:, 1].min()), float(seen[:, 1].max())
-    zoom = min(0.92 / (bottom - top), 0.5 * aspect / float(np.abs(seen[:, 0]).max()))
+    # From the front, the strip before the audience's edge is free for the inset anyway.
+    kept = INSET_HEIGHT * min(aspect, 1) * {"front": 0.5, "top": 0}.get(view, 0.8) * inset
+    zoom = min((0.92 - kept) / (bottom - top), 0.5 * aspect / float(np.abs(seen[:, 0]).max()))
     behind = _farthest(dance.stage, target, turns) + 0.5
-    drop = -zoom * (top + bottom) / 2
-    drop += 0.25 * (0.92 - zoom * (bottom - top)) * (view != "top")
+    drop = -(zoom * (top + bottom) + kept) / 2
+    drop += 0.25 * (0.92 - kept - zoom * (bottom - top)) * (view != "top")
     return _lit(
         dance.stage, target, view, tilt, distance, zoom, drop, behind=behind, pool=0.46 * max(dance.stage)
     )

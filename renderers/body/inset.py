@@ -10,6 +10,18 @@ from renderers.lettering import write
 from renderers.palette import CHALK, GOLD, NIGHT, dancer_colour, faded
 from renderers.scene import Look
 
+INSET_HEIGHT = 0.24
+"""The share of the picture's shorter side that the inset may take, with its margin."""
+
+
+def inset_rect(rect: QRectF, stage: tuple[float, float]) -> QRectF:
+    """The stage's outline, in the bottom left corner of `rect`."""
+    short = min(rect.width(), rect.height())
+    metre, margin = short * min(0.3 / stage[0], 0.19 / stage[1]), 0.035 * short
+    return QRectF(
+        rect.left() + margin, rect.bottom() - margin - stage[1] * metre, stage[0] * metre, stage[1] * metre
+    )
+
 
 def paint_inset(
     painter: QPainter,
@@ -21,11 +33,8 @@ def paint_inset(
 ) -> None:
     """`spots` is (dancers, 3), and `cast` says who stands on each."""
     short = min(rect.width(), rect.height())
-    metre = short * min(0.3 / stage[0], 0.21 / stage[1])
-    margin, padding = 0.035 * short, 0.014 * short
-    plan = QRectF(
-        rect.left() + margin + padding, rect.top() + margin + padding, stage[0] * metre, stage[1] * metre
-    )
+    plan, padding = inset_rect(rect, stage), 0.014 * short
+    metre = plan.width() / stage[0]
     painter.setPen(QPen(faded(CHALK, 0.16), 1))
     painter.setBrush(faded(NIGHT, 0.7))
     painter.drawRoundedRect(plan.adjusted(-padding, -padding, padding, padding), padding, padding)

@@ -6,19 +6,20 @@ from PySide6.QtGui import QPainter, QPen
 
 from core.body.skeleton import Floats
 from renderers.body.camera import Camera
-from renderers.body.shadow import CIRCLE
 from renderers.lettering import PLATE, write
 from renderers.palette import CHALK, GOLD, NIGHT, faded
 from renderers.polygons import polygon
 
 _SMALLEST_PICTURE = 200
+_TURNS = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+_RING = 0.58 * np.column_stack([np.cos(_TURNS), np.zeros_like(_TURNS), np.sin(_TURNS)])
 
 
 def paint_ring(painter: QPainter, camera: Camera, spot: Floats) -> None:
     """A follow spot on the floor around `spot` (3,)."""
     painter.setBrush(faded(GOLD, 0.28))
     painter.setPen(QPen(GOLD, max(0.018 * float(camera.scale(spot)), 1)))
-    painter.drawPolygon(polygon(camera.project(spot + 0.58 * CIRCLE)))
+    painter.drawPolygon(polygon(camera.project(spot + _RING)))
 
 
 def paint_tags(

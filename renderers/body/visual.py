@@ -25,7 +25,7 @@ from renderers.body.tags import paint_ring, paint_tags
 from renderers.offscreen import smooth
 from renderers.scene import Look
 
-_MOST_REFLECTED = 12
+_MOST_REFLECTED = 4
 _LEGIBLE_BIB = 6
 
 
@@ -85,10 +85,10 @@ def _paint_cast(
     painter: QPainter, camera: Camera, poses: Poses, cast: list[int], look: Look, *, stick: bool
 ) -> None:
     detail = detail_for(painter, camera, poses)
-    paint_shadows(painter, camera, poses, detail=detail, darkness=0.3)
+    paint_shadows(painter, camera, poses, detail=detail, darkness=0.42)
     if stick:
         paint_sticks(painter, camera, poses, cast, highlight=look.highlight)
         return
-    if detail and len(cast) <= _MOST_REFLECTED and look.view != "top":
+    if detail == 2 and len(cast) <= _MOST_REFLECTED and look.view != "top":
         paint_reflections(painter, camera, poses)
     paint_solids(painter, camera, poses, cast, detail=detail, highlight=look.highlight)

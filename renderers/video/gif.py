@@ -12,8 +12,8 @@ from av.filter.context import FilterContext
 from core.progress import Progress
 from renderers.job import ExportJob
 from renderers.offscreen import blank_image
-from renderers.video.checks import check_video
 from renderers.video.reel import Reel, opened
+from renderers.video.size import check_video
 
 DEFAULT_SIZE, DEFAULT_FPS = (640, 360), 20
 FASTEST = 50
@@ -23,7 +23,7 @@ _PALETTE_FRAMES = 12
 
 
 def write_gif(job: ExportJob, path: Path, progress: Progress) -> None:
-    check_video(".gif", job.size, job.fps)
+    check_video(job.size, job.fps)
     reel = Reel(job, size=job.size or DEFAULT_SIZE, fps=min(job.fps or DEFAULT_FPS, FASTEST))
     palette = _palette(reel, progress.part(0, 0.03))
 
@@ -46,10 +46,7 @@ def write_gif(job: ExportJob, path: Path, progress: Progress) -> None:
         stream.width, stream.height = reel.size
 
         def add(frame: av.VideoFrame) -> None:
-            # The filter keeps each frame to compare with the next, so it is given a copy.
-            kept = av.VideoFrame.from_ndarray(frame.to_ndarray().copy(), "bgra")
-            kept.pts, kept.time_base = frame.pts, frame.time_base
-            frames.push(kept)
+            frames.push(frame)
             output.mux(stream.encode(graph.vpull()))
 
         reel.play(add, progress.part(0.03, 1))

@@ -8,13 +8,14 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import ColorRange
 
 from core.audio.soundtrack import RATE, Soundtrack
 from core.progress import Progress
 from renderers.job import ExportJob
-from renderers.video.checks import check_video
+from renderers.video.colour import Converter
 from renderers.video.reel import Reel, opened
+from renderers.video.size import check_video
 
 DEFAULT_SIZE, DEFAULT_FPS = (1920, 1080), 30
 _BT709 = 1
@@ -58,7 +59,7 @@ def write_webm(job: ExportJob, path: Path, progress: Progress) -> None:
 
 
 def _write(recipe: _Recipe, job: ExportJob, path: Path, progress: Progress) -> None:
-    check_video(f".{recipe.container}", job.size, job.fps)
+    check_video(job.size, job.fps, f".{recipe.container}")
     reel = Reel(job, size=job.size or DEFAULT_SIZE, fps=job.fps or DEFAULT_FPS)
     with opened(path, recipe.container, recipe.container_options) as output:
         encoder = _Encoder(output, recipe, reel)
@@ -82,19 +83,12 @@ class _Encoder:
         codec.gop_size = _KEY_FRAME_SECONDS * reel.fps
         codec.thread_type = "FRAME"
         self._output, self._picture, self._sound = output, picture, sound
-        self._reformatter = VideoReformatter()
+        self._convert = Converter()
         self._unheard, self._heard = _sound_frames(reel.sound), -1.0
 
     def add(self, frame: av.VideoFrame) -> None:
         self._add_sound(frame.time)
-        converted = self._reformatter.reformat(
-            frame,
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            threads=1,
-        )
-        self._output.mux(self._picture.encode(converted))
+        self._output.mux(self._picture.encode(self._convert(frame)))
 
     def finish(self) -> None:
         self._add_sound(np.inf)

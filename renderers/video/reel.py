@@ -19,7 +19,7 @@ from renderers.compose import paint_scene
 from renderers.job import ExportJob
 from renderers.offscreen import blank_image, pixels
 
-_IMAGES_IN_FLIGHT = 3
+_IMAGES = 4
 
 
 class Reel:
@@ -43,15 +43,18 @@ class Reel:
         return frame
 
     def play(self, encode: Callable[[av.VideoFrame], None], progress: Progress) -> None:
-        """Paints the frames while another thread gives them to `encode`, which must not keep them."""
-        images = [blank_image(*self.size) for _ in range(_IMAGES_IN_FLIGHT)]
+        """Paints the frames while another thread gives them to `encode`, in order.
+
+        A frame's pixels stay as they are until the frame after it has been encoded too.
+        """
+        images = [blank_image(*self.size) for _ in range(_IMAGES)]
         encoding: list[Future[None]] = []
         with ThreadPoolExecutor(1, "video") as encoder:
             for index in range(self.frames):
                 progress.report(index / self.frames, "Making the video")
-                if len(encoding) == len(images):
+                if len(encoding) == _IMAGES - 1:
                     encoding.pop(0).result()
-                encoding.append(encoder.submit(encode, self.paint(images[index % len(images)], index)))
+                encoding.append(encoder.submit(encode, self.paint(images[index % _IMAGES], index)))
             for last in encoding:
                 last.result()
 

@@ -4,8 +4,8 @@ from core.errors import EightcountError
 from core.limits import MAX_FPS, MAX_VIDEO_SIDE, MIN_VIDEO_SIDE
 
 
-def check_video(suffix: str, size: tuple[int, int] | None, fps: int | None) -> None:
-    """Refuse what a file ending in `suffix` cannot hold. None stands for the format's default."""
+def check_video(size: tuple[int, int] | None, fps: int | None, suffix: str = "") -> None:
+    """Refuse what a video, in a file ending in `suffix`, cannot be. None is the format's default."""
     if fps is not None and not 1 <= fps <= MAX_FPS:
         raise EightcountError(f"A video cannot have {fps} frames a second. Choose from 1 to {MAX_FPS}.")
     if size is None:
