@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from core.motion import level_at
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
+from core.motion import level_at
 from core.paper.dance import LineDance
 from core.take import Take
 from renderers.backdrop import paint_backdrop
+from renderers.offscreen import smooth
+from renderers.polygons import polygon
 
 Values = NDArray[np.float64]
 
@@ -31,7 +33,7 @@ def echoes(take: Take, t: float, delays: ArrayLike) -> tuple[Values, Values]:
     step in twenty show as clearly as one in five.
     """
     times = t - np.add.outer(delays, _KICK_DELAYS)
-    levels = np.reshape(level_at(take, times.ravel()), times.shape)
+    levels = level_at(take, times)
     moved = (levels[:, 0] - levels[:, 1:].mean(axis=1)) * (state_count(take) - 1)
     return levels[:, 0], np.tanh(1.2 * moved)
 
@@ -70,16 +72,12 @@ class Extent:
 def canvas(painter: QPainter, rect: QRectF, *, mirror: bool = False) -> Iterator[Extent]:
     """Paint without a pen, clipped to `rect`, from its centre, in units of half its shorter side."""
     unit = min(rect.width(), rect.height()) / 2
-    painter.save()
-    try:
+    with smooth(painter):
         painter.setClipRect(rect.toRect(), Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.translate(rect.center())
         painter.scale(-unit if mirror else unit, unit)
         yield Extent.of(rect)
-    finally:
-        painter.restore()
 
 
 def paint_glow(painter: QPainter, rect: QRectF, centre: str, edge: str, *, rings: bool = False) -> None:
@@ -100,5 +98,5 @@ def _draw_glow(painter: QPainter, rect: QRectF, centre: str, edge: str, rings: b
                 painter.drawEllipse(QPointF(), radius, radius)
 
 
-def polygon(x: ArrayLike, y: ArrayLike) -> QPolygonF:
-    return QPolygonF(list(map(QPointF, np.ravel(x).tolist(), np.ravel(y).tolist())))
+def outline(x: ArrayLike, y: ArrayLike) -> QPolygonF:
+    return polygon(np.column_stack([x, y]))

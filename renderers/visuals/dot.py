@@ -1,14 +1,15 @@
 """A dot on a grid, with a lane for each state. Its past runs away toward the horizon."""
 
 import numpy as np
-from core.motion import level_at
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QRadialGradient
 
+from core.motion import level_at
 from core.take import Take
 from renderers.backdrop import paint_backdrop
+from renderers.palette import faded
 from renderers.scene import Look
-from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, polygon, state_count
+from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, outline, state_count
 
 COLOURS = Ramp("#ffd27a", "#ff6b5e", "#e0459b", "#6a4df0")
 GRID = Ramp("#8f7bff", "#ff7ab6")
@@ -95,13 +96,13 @@ def _paint_trail(painter: QPainter, extent: Extent, take: Take, t: float) -> Non
     # Sampled at fixed times of the song, so that its corners do not shimmer.
     ages = np.append(0, t % (1 / TRAIL_RATE) + np.arange(0, TRAIL_SECONDS, 1 / TRAIL_RATE))
     scales = 1 / (1 + RECEDING * ages)
-    x = (2 * np.asarray(level_at(take, t - ages)) - 1) * WIDTH * extent.x * scales
+    x = (2 * level_at(take, t - ages) - 1) * WIDTH * extent.x * scales
     y = _depth(extent, scales)
     fade = QLinearGradient(0, y[0], 0, y[-1])
     fade.setStops([(place, COLOURS(place, alpha=1 - place**4)) for place in (0, 0.25, 0.5, 0.7, 0.85, 1)])
     painter.setBrush(fade)
     half = 0.05 * extent.x**0.5 * scales
-    painter.drawPolygon(polygon(np.append(x - half, (x + half)[::-1]), np.append(y, y[::-1])))
+    painter.drawPolygon(outline(np.append(x - half, (x + half)[::-1]), np.append(y, y[::-1])))
 
 
 def _paint_ball(painter: QPainter, radius: float, kick: float) -> None:
@@ -117,7 +118,5 @@ def _paint_ball(painter: QPainter, radius: float, kick: float) -> None:
 def _halo(colour: QColor, radius: float) -> QRadialGradient:
     halo = QRadialGradient(QPointF(), radius)
     for place in (0, 0.25, 0.5, 0.75, 1):
-        faded = QColor(colour)
-        faded.setAlphaF(colour.alphaF() * (1 - place) ** 2)
-        halo.setColorAt(place, faded)
+        halo.setColorAt(place, faded(colour, colour.alphaF() * (1 - place) ** 2))
     return halo

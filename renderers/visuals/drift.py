@@ -44,8 +44,6 @@ def _paint_shoal(painter: QPainter, extent: Extent, row: int, shift: float, kick
         )
         # The shaded half reaches under the lit one, or the ground would show along their seam.
         painter.setBrush(SHADED(tint))
-        painter.drawConvexPolygon(
-            QPolygonF([left, QPointF(x, y - 0.1 * size), right, QPointF(wing, y + size)])
-        )
+        painter.drawPolygon(QPolygonF([left, QPointF(x, y - 0.1 * size), right, QPointF(wing, y + size)]))
         painter.setBrush(LIT(tint, light=0.15 * abs(kick)))
-        painter.drawConvexPolygon(QPolygonF([left, QPointF(wing, y - size), right]))
+        painter.drawPolygon(QPolygonF([left, QPointF(wing, y - size), right]))

@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter, QTransform
 
 from core.take import Take
 from renderers.scene import Look
-from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, paint_glow, polygon
+from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, outline, paint_glow
 
 COLOURS = Ramp("#1c4f63", "#12948c", "#7fd66b", "#ffe066", "#ff9a4d", "#ff5e6c")
 PITCH = 0.33
 _CORNERS = np.radians(np.arange(30, 390, 60))
-HEXAGON = polygon(np.cos(_CORNERS) / np.sqrt(3), np.sin(_CORNERS) / np.sqrt(3))
+HEXAGON = outline(np.cos(_CORNERS) / np.sqrt(3), np.sin(_CORNERS) / np.sqrt(3))
 """Fills its cell when scaled by the pitch."""
 
 
@@ -30,7 +30,7 @@ def paint_grow(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look
             turn = 0.3 * kick * (1.1 - size / PITCH)
             shape = QTransform().rotateRadians(turn).scale(size, size).map(HEXAGON)
             for x, y in cells:
-                painter.drawConvexPolygon(shape.translated(x, y))
+                painter.drawPolygon(shape.translated(x, y))
 
 
 @lru_cache(maxsize=32)

@@ -6,19 +6,19 @@ from pathlib import Path
 from threading import Lock
 
 from cachetools import LRUCache, cached
-from core.motion import level_at
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageIOHandler, QImageReader, QPainter
 
 from core.errors import EightcountError
+from core.motion import level_at
 from core.progress import Progress
 from core.take import Take
 from renderers.fonts import sans
+from renderers.palette import CHALK, NIGHT
 from renderers.scene import Look
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif")
 CACHE_BYTES = 256 << 20
-INK = QColor("#14151c")
 
 
 def paint_pictures(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look) -> None:
@@ -30,8 +30,8 @@ def paint_pictures(painter: QPainter, rect: QRectF, take: Take, t: float, look: 
         painter.drawImage(rect, _framed(path, _changed(path), pixels.width(), pixels.height(), look.mirror))
     except EightcountError as error:
         painter.save()
-        painter.fillRect(rect, INK)
-        painter.setPen(Qt.GlobalColor.lightGray)
+        painter.fillRect(rect, NIGHT)
+        painter.setPen(CHALK)
         painter.setFont(sans(rect.width() / 36))
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, str(error))
         painter.restore()
@@ -110,4 +110,4 @@ def _ground(picture: QImage) -> QColor:
         return corner
     # A cut-out needs a ground that it stands out from: white for a dark drawing, ink for a light one.
     mean = picture.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixelColor(0, 0)
-    return QColor(Qt.GlobalColor.white) if mean.lightnessF() < 0.3 else INK
+    return QColor(Qt.GlobalColor.white) if mean.lightnessF() < 0.3 else NIGHT

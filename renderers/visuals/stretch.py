@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter, QTransform
 
 from core.take import Take
 from renderers.scene import Look
-from renderers.visuals.canvas import Ramp, canvas, echoes, paint_glow, polygon
+from renderers.visuals.canvas import Ramp, canvas, echoes, outline, paint_glow
 
 COLOURS = Ramp("#3a2fb8", "#7a4df0", "#e24bc0", "#ff6b5e", "#ffc46b", "#fff3d0")
 PITCH = 0.36
 _ALONG = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-STAR = polygon(np.cos(_ALONG) * np.abs(np.cos(_ALONG)) ** 1.7, np.sin(_ALONG) * np.abs(np.sin(_ALONG)) ** 1.7)
+STAR = outline(np.cos(_ALONG) * np.abs(np.cos(_ALONG)) ** 1.7, np.sin(_ALONG) * np.abs(np.sin(_ALONG)) ** 1.7)
 
 
 def paint_stretch(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look) -> None:
