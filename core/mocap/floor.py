@@ -1,0 +1,80 @@
+"""Standing a capture on the floor, and finding when its feet are planted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.body.skeleton import JOINT, NAMES, OFFSETS, Poses
+from core.metrics.beat_align import smoothed
+from core.metrics.feet import TOES
+from core.mocap.geometry import length
+
+TOE_HEIGHT = float(
+    sum(OFFSETS[JOINT[name], 1] for name in ("Hips", "LeftUpLeg", "LeftLeg", "LeftFoot", "LeftToeBase"))
+)
+_FLESH = np.array([TOE_HEIGHT if "Toe" in name else 0.11 if name == "Head" else 0.06 for name in NAMES])
+_RESTING_SPEED = 0.6
+_LIFTED = 0.045
+_SLIDE = 0.08
+_BRIEFEST_SECONDS = 0.06
+
+Flags = NDArray[np.bool_]
+
+
+def grounded(poses: Poses, rate: float) -> Poses:
+    """Whatever bears the weight is put on the floor, even if the capture's floor slopes. Jumps are kept."""
+    heights = poses.positions[..., 1] - _FLESH
+    frames, lowest = np.arange(len(heights)), heights.argmin(axis=1)
+    gap = heights[frames, lowest]
+    slow = length(np.gradient(poses.positions, axis=0)[frames, lowest]) * rate < _RESTING_SPEED
+    # At the top of a jump the feet are slow too, but well above where they were a moment before.
+    padded = np.pad(gap, int(rate / 2), mode="edge")
+    near = np.lib.stride_tricks.sliding_window_view(padded, 2 * int(rate / 2) + 1).min(axis=1)
+    resting = (slow & (gap < near + 0.07)) | (gap == near)
+    floor = smoothed(np.interp(frames, frames[resting], gap[resting]), 0.04 * rate)
+    positions = poses.positions.copy()
+    positions[..., 1] -= np.minimum(floor, gap)[:, None]
+    return Poses(positions, poses.rotations)
+
+
+def planted(poses: Poses, rate: float) -> Flags:
+    """(frames, 2): the ball of the left and the right foot is on the floor and nearly still."""
+    toes = poses.positions[:, TOES]
+    heights = toes[..., 1] - TOE_HEIGHT
+    speeds = length(np.gradient(toes[..., ::2], axis=0)) * rate
+    # A foot that bears the weight alone may wander, as in a pirouette, and still be the standing foot.
+    alone = heights[:, ::-1] - heights > _LIFTED
+    down = (heights < _LIFTED) & (speeds < _RESTING_SPEED * np.where(alone, 2, 1))
+    briefest = _BRIEFEST_SECONDS * rate
+    for foot, flags in enumerate(down.T):
+        for start, end in runs(~flags):
+            if (
+                start
+                and end - start < briefest
+                and length(toes[end - 1, foot] - toes[start - 1, foot]) < _SLIDE / 2
+            ):
+                flags[start:end] = True
+        for start, end in runs(flags):
+            flags[start:end] = end - start >= briefest
+    return down
+
+
+def without_slides(poses: Poses, down: Flags) -> Flags:
+    """`down` (frames, 2), broken wherever a toe has slid too far to be held in one place."""
+    toes, down = poses.positions[:, TOES], down.copy()
+    for foot, flags in enumerate(down.T):
+        for start, end in runs(flags):
+            frame = start
+            while frame < end - 3:
+                if length(toes[frame, foot] - toes[start, foot]) > 2 * _SLIDE:
+                    flags[frame : frame + 2] = False
+                    start = frame = frame + 2
+                frame += 1
+    return down
+
+
+def runs(flags: Flags) -> Iterator[tuple[int, int]]:
+    """The start and the end of each run of True."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return zip(edges[::2], edges[1::2], strict=True)

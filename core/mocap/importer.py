@@ -1,0 +1,72 @@
+"""The user's own movement: BVH files in, named moves out."""
+
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from core.disk_cache import Arrays
+from core.mocap.bvh_reader import Unusable
+from core.mocap.files import made_from_each, readable
+from core.moves.move import Move
+from core.progress import SILENT, Progress
+
+MOST_MOVES = {8: 40, 4: 70, 2: 35, 6: 35, 3: 50}
+"""Of each length, from one import, so that the search stays quick. Every file gives at least one."""
+
+
+def import_moves(path: Path, progress: Progress = SILENT) -> dict[str, Move]:
+    """The moves in a BVH file or a folder of them, by key: `salsa:9-12` is counts 9 to 12 of salsa.bvh."""
+    made = made_from_each(path, "moves", _moves_of, progress)
+    titles: list[str] = []
+    for file in made:
+        title = readable(file.stem)[:150]
+        titles.append(f"{title} ({len(titles) + 1})" if title in titles else title)
+    moves = []
+    for counts, most in MOST_MOVES.items():
+        lines = [arrays[f"of{counts}"].tobytes().splitlines() for arrays in made.values()]
+        for rank, row in enumerate(zip_longest(*lines)):
+            found = [(index, line) for index, line in enumerate(row) if line]
+            kept = found[: max(most, 0)] if rank else found
+            moves += [(index, Move.model_validate_json(line)) for index, line in kept]
+            most -= len(kept)
+    moves.sort(key=lambda pair: (pair[0], int(pair[1].key.partition("-")[0]), pair[1].counts))
+    named = (move.but(key=f"{titles[i]}:{move.key}", name=f"{titles[i]}, {move.name}") for i, move in moves)
+    return {move.key: move for move in named}
+
+
+def _moves_of(path: Path, progress: Progress) -> Arrays:
+    """For each length, the file's moves as lines of JSON, the commonest first."""
+    from core.mocap.capture import load_capture
+    from core.mocap.cues import cues, role
+    from core.mocap.phrases import cut
+    from core.mocap.rhythm import own_counts
+    from core.mocap.tokens import tokens
+    from core.moves.captured import captured_move
+
+    capture = load_capture(path, progress.part(0, 0.6))
+    beats = own_counts(capture)
+    arrays = {}
+    for index, (counts, most) in enumerate(MOST_MOVES.items()):
+        lines = []
+        for phrase in tokens(cut(capture, beats, counts), most):
+            progress.report(0.6 + 0.4 * index / len(MOST_MOVES), "Cutting the capture into moves")
+            first, last, kind = phrase.first + 1, phrase.first + counts, role(phrase)
+            move = captured_move(
+                phrase.poses,
+                phrase.contacts,
+                key=f"{first}-{last}",
+                name=f"{first}–{last}",
+                counts=counts,
+                styles=(),
+                metre=4 if counts % 3 else 3,
+                difficulty=1 if kind in ("step", "travel") else 2,
+                role=kind,
+                cues=cues(phrase),
+                tempo=(min(round(phrase.tempo / 2), 60), min(round(phrase.tempo * 1.7), 400)),
+            )
+            lines.append(move.model_dump_json(exclude_defaults=True))
+        arrays[f"of{counts}"] = np.frombuffer("\n".join(lines).encode(), np.uint8)
+    if not any(len(lines) for lines in arrays.values()):
+        raise Unusable("the body does not move for as long as two counts")
+    return arrays

@@ -1,0 +1,48 @@
+"""Grouping phrases that are the same step, to either side, so that each step is one move."""
+
+import numpy as np
+
+from core.body.geometry import about
+from core.body.skeleton import JOINT, NAMES, Floats
+from core.mocap.geometry import headings
+from core.mocap.phrases import Phrase
+
+_ALIKE = 0.11
+"""Metres: the root mean square distance between the joints of two dancings of one step."""
+_OPPOSITE = [JOINT[n.replace("Left", "Right") if "Left" in n else n.replace("Right", "Left")] for n in NAMES]
+
+
+def mirrored(positions: Floats) -> Floats:
+    """(..., 22, 3) danced to the other side."""
+    return positions[..., _OPPOSITE, :] * np.array([-1, 1, 1], positions.dtype)
+
+
+def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:
+    """One phrase for each of up to `most` groups, from phrases of one length. The commonest comes first."""
+    if not phrases:
+        return []
+    shapes = np.stack([_shape(phrase) for phrase in phrases])
+    distances = np.minimum(_distances(shapes, shapes), _distances(shapes, mirrored(shapes)))
+    alike = distances < _ALIKE
+    clean = 1 / (1 + np.array([phrase.cost for phrase in phrases]))
+    left = np.ones(len(phrases), bool)
+    novelty = np.ones(len(phrases))
+    chosen: list[Phrase] = []
+    while left.any() and len(chosen) < most:
+        best = int(np.argmax(left * alike[:, left].sum(axis=1) * clean * novelty))
+        chosen.append(phrases[best])
+        left &= ~alike[best]
+        novelty = np.minimum(novelty, distances[best] / (4 * _ALIKE))
+    return chosen
+
+
+def _shape(phrase: Phrase) -> Floats:
+    """The joints as seen from where, and which way, the dancer stands on count 1."""
+    positions, rotations = (part[phrase.danced][::2] for part in phrase.poses)
+    return (positions - positions[0, 0] * (1, 0, 1)) @ about(1, headings(rotations[:, 0])[0])
+
+
+def _distances(first: Floats, second: Floats) -> Floats:
+    a, b = first.reshape(len(first), -1), second.reshape(len(second), -1)
+    squares = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T
+    return np.sqrt(np.maximum(squares, 0) / (a.shape[1] / 3))
