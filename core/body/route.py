@@ -68,11 +68,13 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     turns_in, turns_out = (_heading(cells, index + step, moves) is None for step in (-1, 1))
     # A walk that goes on is caught in mid-stride at the cell's end; anything else has arrived.
     span = counts - (0.5 if turns_out or heading is None else 0)
-    placed, again = [], [counts + 1.0, counts + 1.0]
+    placed: list[Fall] = []
+    again: dict[int, float] = {}
     for time, foot, kind, spot, weight, air in reversed(falls):
         if kind in ("step", "jump"):
             # A foot that will stand for long is put where the body will be halfway through its stay.
-            progress = max((time + again[foot]) / 2 - 0.5, 0)
+            stays = time + 2 * counts / len(falls) if move.heads else counts + 1
+            progress = max((time + again.get(foot, stays)) / 2 - 0.5, 0)
             again[foot] = time
             spot = size * (spot - natural * min(progress / (move.counts - 0.5), 1))
             if heading:
