@@ -3,9 +3,15 @@
 import numpy as np
 
 from core.body.geometry import cross, dot, unit
-from core.body.skeleton import Floats
+from core.body.skeleton import JOINT, NAMES, Floats
 
 X, Y, Z = np.eye(3)
+_OPPOSITE = [JOINT[n.replace("Left", "Right") if "Left" in n else n.replace("Right", "Left")] for n in NAMES]
+
+
+def mirrored(positions: Floats) -> Floats:
+    """(..., 22, 3) danced to the other side."""
+    return positions[..., _OPPOSITE, :] * np.array([-1, 1, 1], positions.dtype)
 
 
 def length(vectors: Floats) -> Floats:

@@ -3,18 +3,12 @@
 import numpy as np
 
 from core.body.geometry import about
-from core.body.skeleton import JOINT, NAMES, Floats
-from core.mocap.geometry import headings
+from core.body.skeleton import Floats
+from core.mocap.geometry import headings, mirrored
 from core.mocap.phrases import Phrase
 
 _ALIKE = 0.11
 """Metres: the root mean square distance between the joints of two dancings of one step."""
-_OPPOSITE = [JOINT[n.replace("Left", "Right") if "Left" in n else n.replace("Right", "Left")] for n in NAMES]
-
-
-def mirrored(positions: Floats) -> Floats:
-    """(..., 22, 3) danced to the other side."""
-    return positions[..., _OPPOSITE, :] * np.array([-1, 1, 1], positions.dtype)
 
 
 def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:

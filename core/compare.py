@@ -1,0 +1,164 @@
+"""Methods × songs, with every metric, on all cores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysis.cache import cached_analysis
+from core.analysis.model import Analysis
+from core.audio.decode import load_song
+from core.audio.folder import songs_in
+from core.body.skeleton import Floats
+from core.counts.model import Tracker
+from core.errors import EightcountError
+from core.generate import make_take
+from core.methods import METHODS, method_for
+from core.metrics.distances import diversity, fid
+from core.metrics.reference import Reference, load_reference
+from core.metrics.scores import Scores, score
+from core.mocap.files import readable
+from core.pool import Failed, run_batches
+from core.progress import SILENT, Progress
+from core.settings import Settings
+
+_SCORES = ("alignment", "beat_alignment", "beat_chance", "foot_skating", "collisions")
+Row = list[str | int | float | None]
+
+
+class Result(NamedTuple):
+    song: Path
+    method: str
+    scores: Scores
+    features: Floats | None
+    """Its clips in the reference's features, if there is a reference."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The tables start with a header and hold None where a metric does not apply."""
+
+    methods: tuple[str, ...]
+    results: list[Result]
+    failures: list[str]
+    """A line for each song, or method on a song, that gave no result."""
+    reference: Reference | None = None
+
+    def rows(self) -> list[Row]:
+        """A row for each song and method. A song is named by its file, or its path if two share a name."""
+        names = [song.name for song in {result.song for result in self.results}]
+        rows: list[Row] = [["song", "method", *_SCORES, *["fid"] * bool(self.reference)]]
+        for result in self.results:
+            name = result.song.name if names.count(result.song.name) == 1 else str(result.song)
+            rows.append([readable(name), result.method, *self._measures([result])[: len(rows[0]) - 2]])
+        return rows
+
+    def means(self) -> list[Row]:
+        """A row for each method, whose FID pools its clips, then the reference's floor and ceilings."""
+        rows: list[Row] = [["method", "songs", *_SCORES, *["fid", "diversity"] * bool(self.reference)]]
+        for method in self.methods:
+            if results := [result for result in self.results if result.method == method]:
+                rows.append([method, len(results), *self._measures(results)])
+        if real := self.reference:
+            bounds = {
+                "real, held out": real.floor,
+                "real, frozen": real.frozen,
+                "real, shuffled": real.shuffled,
+            }
+            rows += [
+                [name, None, *[None] * len(_SCORES), round(value, 4), None] for name, value in bounds.items()
+            ]
+        return rows
+
+    def _measures(self, results: list[Result]) -> list[float | None]:
+        columns = ([getattr(result.scores, name) for result in results] for name in _SCORES)
+        values = [None if None in column else fmean(column) for column in columns]
+        if self.reference:
+            dances = [result.features for result in results if result.features is not None]
+            values += [fid(np.concatenate(dances), self.reference.real), diversity(dances)]
+        return [None if value is None else round(value, 4) for value in values]
+
+
+class _Excerpt(NamedTuple):
+    path: Path
+    tracker: Tracker
+    start: float
+    duration: float | None
+
+
+def compare(
+    paths: Sequence[Path],
+    *,
+    methods: Sequence[str] = (),
+    settings: Settings | None = None,
+    tracker: Tracker = "builtin",
+    reference: Path | None = None,
+    start: float = 0.0,
+    duration: float | None = None,
+    workers: int | None = None,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """Dance every song, or folder of songs, by every method, with `settings` for all else.
+
+    No `methods` means all that differ for this cast. `reference` is a folder of BVH for FID and Diversity.
+    """
+    settings = settings or Settings()
+    usual = [key for key in METHODS if key != "moves-no-interaction" or settings.dancers > 1]
+    chosen = tuple(dict.fromkeys(methods or usual))
+    for method in chosen:
+        method_for(method)
+    songs, failures = _songs(paths)
+    real = load_reference(reference, progress.part(0, 0.1)) if reference else None
+    excerpts = [_Excerpt(song, tracker, start, duration) for song in songs]
+    outcomes = run_batches(
+        partial(_measure, settings, real),
+        [[(excerpt, method) for method in (None, *chosen)] for excerpt in excerpts],
+        workers=workers,
+        progress=progress.part(0.1 if real else 0, 1),
+        message="Comparing",
+    )
+    results = []
+    for excerpt in excerpts:
+        name = readable(excerpt.path.name)
+        for key in (None, *chosen):
+            outcome = outcomes.get((excerpt, key))
+            if isinstance(outcome, Failed):
+                where = f"{name}, {key}: " if key else "" if name in outcome.cause else f"{name}: "
+                failures.append(where + outcome.cause)
+            elif outcome:
+                results.append(outcome)
+    return Comparison(chosen, results, failures, real)
+
+
+def _songs(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    songs, failures = [], []
+    for path in paths:
+        try:
+            songs += songs_in(path) if path.is_dir() else [path]
+        except EightcountError as error:
+            failures.append(str(error))
+    return list(dict.fromkeys(songs)), failures
+
+
+def _measure(
+    settings: Settings, reference: Reference | None, task: tuple[_Excerpt, str | None]
+) -> Result | None:
+    """In a worker. With no method it only analyses, so that a bad song fails once."""
+    excerpt, method = task
+    analysis = _analysis(excerpt)
+    if method is None:
+        return None
+    take = make_take(analysis, settings.but(method=method))
+    return Result(
+        excerpt.path, method, score(take, analysis.counts), reference.features(take) if reference else None
+    )
+
+
+@lru_cache(maxsize=1)
+def _analysis(excerpt: _Excerpt) -> Analysis:
+    song = load_song(excerpt.path, start=excerpt.start, duration=excerpt.duration)
+    return cached_analysis(song, tracker=excerpt.tracker)
