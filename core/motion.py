@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from core.body.dance import BodyDance
 from core.body.performance import perform
+from core.body.pose_run import poses_along
 from core.body.skeleton import JOINT, Floats, Poses
 from core.paper.dance import LineDance
 from core.paper.position import position
@@ -22,8 +23,6 @@ _LIMB_ENDS = [*_HANDS, JOINT["LeftFoot"], JOINT["RightFoot"]]
 def poses_at(take: Take, t: float) -> Poses:
     """(dancers, 22, ...): everyone on stage. The paper's agent is one dancer, on a run of poses."""
     if isinstance(take.dance, LineDance):
-        from core.body.pose_run import poses_along
-
         return poses_along(position(take.dance, [t]))
     return perform(take.dance).at(t)
 

@@ -9,7 +9,8 @@ from renderers.palette import dancer_colour, mix
 
 _SKINS = ("#f2c3a0", "#b87850", "#e3a877", "#f8d5bc", "#96603f", "#d59666", "#efbb98")
 _HAIRS = ("#4a2620", "#241a22", "#35211f", "#b9763a", "#201820")
-_SHADOW = QColor("#2a1748")
+_SHADOW = (0.16, 0.25, 0.14)
+"""How much red, green and blue a shadow takes away: it leans to plum, never to grey."""
 _LIGHT = QColor("#fff4e0")
 _DIM = QColor("#4b4666")
 
@@ -27,7 +28,7 @@ def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
     skin, hair = QColor(_SKINS[dancer % len(_SKINS)]), QColor(_HAIRS[dancer % len(_HAIRS)])
     colours = {
         "top": top,
-        "sleeve": mix(top, _SHADOW, 0.12).darker(122),
+        "sleeve": _shaded(top, 1.2),
         "tights": mix(QColor("#262250"), top, 0.08),
         "LeftShoe": top,
         "RightShoe": QColor("#e2deee"),
@@ -40,10 +41,17 @@ def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
     return {name: _cloth(colour, 0.72 if dimmed else 0.0) for name, colour in colours.items()}
 
 
+def _shaded(colour: QColor, depth: float = 1.0) -> QColor:
+    channels = (colour.redF(), colour.greenF(), colour.blueF())
+    return QColor.fromRgbF(
+        *(value * (1 - depth * lost) for value, lost in zip(channels, _SHADOW, strict=True))
+    )
+
+
 def _cloth(colour: QColor, dimming: float) -> Cloth:
     tones = (
         colour,
-        mix(colour, _SHADOW, 0.1).darker(116),
+        _shaded(colour),
         mix(colour, _LIGHT, 0.1 + 0.25 * colour.valueF() ** 2),
     )
     return Cloth(*(QBrush(mix(tone, _DIM, dimming)) for tone in tones))

@@ -15,9 +15,11 @@ from renderers.polygons import open_polygon
 _NEAREST = 0.3
 """What is closer to the camera than this share of the target's distance is cut off."""
 _LEGIBLE = 8
+_HOUSE = QColor(12, 7, 32, 190)
 
 
 def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
+    _paint_house(painter, rect, camera, stage)
     shape, points = open_polygon(4)
     painter.setPen(Qt.PenStyle.NoPen)
     for colour, strips in _tapes(stage):
@@ -26,6 +28,16 @@ def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[fl
             points[:] = corners
             painter.drawPolygon(shape)
     _paint_number_line(painter, rect, camera, stage)
+
+
+def _paint_house(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
+    """Darkness beyond the stage's lip, for a camera that looks straight at it from the audience."""
+    lip = np.array([(0, 0, stage[1] / 2), (1, 0, stage[1] / 2), (0, 0, stage[1] / 2 - 0.1)])
+    if camera.distance_share(lip).min() < _NEAREST:
+        return
+    middle, beside, behind = camera.project(lip)[:, 1].tolist()
+    if middle == beside and behind < middle < rect.bottom():
+        painter.fillRect(QRectF(rect.left(), middle, rect.width(), rect.bottom() - middle + 1), _HOUSE)
 
 
 @lru_cache(maxsize=16)

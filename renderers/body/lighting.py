@@ -13,7 +13,7 @@ _MOST_PIXELS = 420
 _DARK = np.array([0.006, 0.005, 0.022], np.float32)
 _WASH = np.array([0.085, 0.034, 0.270], np.float32)
 _FOOTLIGHTS = np.array([0.800, 0.200, 0.090], np.float32)
-_HAZE = np.array([0.060, 0.050, 0.110], np.float32)
+_HAZE = np.array([0.055, 0.036, 0.150], np.float32)
 _BOARDS = np.array([0.022, 0.014, 0.075], np.float32)
 _POOL = np.array([0.330, 0.170, 0.300], np.float32)
 

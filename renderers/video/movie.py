@@ -8,12 +8,11 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import ColorRange
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from core.audio.soundtrack import RATE, Soundtrack
 from core.progress import Progress
 from renderers.job import ExportJob
-from renderers.video.colour import Converter
 from renderers.video.reel import Reel, opened
 from renderers.video.size import check_video
 
@@ -36,7 +35,8 @@ class _Recipe:
 _MP4 = _Recipe(
     "mp4",
     "libx264",
-    {"preset": "superfast", "crf": "20", "profile": "high"},
+    # Flat colour on a still stage gains little from the tools that are turned off, and they cost a fifth.
+    {"preset": "superfast", "crf": "24", "x264-params": "bframes=0:scenecut=0:weightp=0:aq-mode=0"},
     "aac",
     {"b": "256k", "aac_coder": "fast"},
     {"movflags": "+faststart"},
@@ -83,12 +83,21 @@ class _Encoder:
         codec.gop_size = _KEY_FRAME_SECONDS * reel.fps
         codec.thread_type = "FRAME"
         self._output, self._picture, self._sound = output, picture, sound
-        self._convert = Converter()
+        self._reformatter = VideoReformatter()
         self._unheard, self._heard = _sound_frames(reel.sound), -1.0
 
     def add(self, frame: av.VideoFrame) -> None:
         self._add_sound(frame.time)
-        self._output.mux(self._picture.encode(self._convert(frame)))
+        # An area filter takes each colour sample from its own four pixels, which keeps edges cleanest.
+        converted = self._reformatter.reformat(
+            frame,
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation="AREA",
+            threads=1,
+        )
+        self._output.mux(self._picture.encode(converted))
 
     def finish(self) -> None:
         self._add_sound(np.inf)
