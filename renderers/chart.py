@@ -28,9 +28,16 @@ class Chart:
     """
 
     def __init__(
-        self, rect: QRectF, stage: tuple[float, float], *, type_size: float, from_back: bool = False
+        self,
+        rect: QRectF,
+        stage: tuple[float, float],
+        *,
+        type_size: float,
+        from_back: bool = False,
+        mirror: bool = False,
     ) -> None:
         self.stage, self.type_size, self._sign = stage, type_size, -1 if from_back else 1
+        self._sideways = -1 if from_back != mirror else 1
         side, far, near = 1.7 * type_size, 0.4 * type_size, 3.3 * type_size
         room = rect.adjusted(side, near if from_back else far, -side, -far if from_back else -near)
         self.scale = max(min(room.width() / stage[0], room.height() / stage[1]), 1e-3)
@@ -39,11 +46,11 @@ class Chart:
         self.radius = min(max(_DANCER_RADIUS * self.scale, 0.82 * type_size), 1.5 * type_size)
 
     def point(self, spot: Spot) -> QPointF:
-        return self.floor.center() + QPointF(*spot) * (self._sign * self.scale)
+        return self.floor.center() + QPointF(self._sideways * spot[0], self._sign * spot[1]) * self.scale
 
     def spot(self, point: QPointF) -> Spot:
-        offset = (point - self.floor.center()) / (self._sign * self.scale)
-        return offset.x(), offset.y()
+        offset = (point - self.floor.center()) / self.scale
+        return self._sideways * offset.x(), self._sign * offset.y()
 
     def paint_floor(self, painter: QPainter, inks: Inks) -> None:
         """The grid, the number lines with 0 at centre, and the audience's edge."""
@@ -75,7 +82,7 @@ class Chart:
         for sign, text in zip((-1, 1), sides, strict=True):
             inset = painter.fontMetrics().horizontalAdvance(text) / 2
             reach = max(floor.width() / 2 - inset, 4 * size)
-            _label(painter, QPointF(centre.x() + sign * self._sign * reach, line), text)
+            _label(painter, QPointF(centre.x() + sign * self._sideways * reach, line), text)
         painter.setFont(sans(size, bold=True))
         painter.setPen(inks.text)
         _label(painter, QPointF(centre.x(), line), "AUDIENCE")
