@@ -1,0 +1,89 @@
+"""What the hand-outs hold, in order."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from core.body.dance import BodyDance
+from core.count_sheet import CountSheet
+from core.paper.dance import LineDance
+from core.progress import SILENT, Progress
+from renderers.job import ExportJob
+from renderers.offscreen import ensure_app
+from renderers.sheets.counts import agent_rows, group_rows, own_rows
+from renderers.sheets.figures import Figures
+from renderers.sheets.formations import formation_charts, own_charts
+from renderers.sheets.glossary import glossary
+from renderers.sheets.pages import Chapter, Page, body_of, paginate, print_pages
+from renderers.sheets.titles import contents, heading, title_block, title_of
+
+_SHARED = ("Count sheet", "Formations", "Moves")
+_SIDES = "R is a move as the glossary gives it; L is the same to the other side."
+_CHARTS = (
+    "Numbers are metres from centre stage. Stage left and right are the dancer's, facing the audience; "
+    "downstage is toward the audience. Arrows show the way from the last formation."
+)
+
+
+def write_pdf(job: ExportJob, path: Path, progress: Progress = SILENT) -> None:
+    """The hand-outs for the scene's first take. Raises OSError if they cannot be written."""
+    ensure_app()
+    sheet = CountSheet(job.scene.panes[0].take, job.scene.counts)
+    page_ranges: list[str] = []
+    if isinstance(sheet.dance, LineDance):
+        chapters = [_agent_chapter(job, sheet, sheet.dance)]
+    else:
+        chapters = _body_chapters(job, sheet, sheet.dance, page_ranges, progress.part(0, 0.1))
+    pages = paginate(chapters, body_of(job.paper).height())
+    page_ranges += _page_ranges(pages)
+    print_pages(pages, chapters, path, title=title_of(job), paper=job.paper, progress=progress.part(0.1, 1))
+
+
+def _agent_chapter(job: ExportJob, sheet: CountSheet, dance: LineDance) -> Chapter:
+    explanation = (
+        "On each step the dancer goes one state up or down, or stays. In brackets is the state at the end of "
+        f"the count, from 0 to {dance.state_count - 1}: give each state a place or a shape of your own."
+    )
+    return Chapter(
+        _SHARED[0], [title_block(job), heading(_SHARED[0], explanation), *agent_rows(sheet, dance)]
+    )
+
+
+def _body_chapters(
+    job: ExportJob, sheet: CountSheet, dance: BodyDance, page_ranges: list[str], progress: Progress
+) -> list[Chapter]:
+    from_back = job.scene.panes[0].look.view == "back"
+    figures = Figures(dance.moves, "back" if from_back else "front")
+    seen = f"Figures are seen from {'behind' if from_back else 'the audience'}."
+    parts = " Where dancers differ, their numbers are at the left and the figures show the first line."
+    explanations = (
+        f"{_SIDES} {seen}{parts * (len(dance.present) > 1)}",
+        _CHARTS,
+        f"Each move to its first side, R. For L, swap right and left. {seen}",
+    )
+    bodies = (
+        group_rows(sheet, dance, figures),
+        formation_charts(sheet, dance, body_of(job.paper), from_back=from_back),
+        glossary(sheet, dance, figures),
+    )
+    chapters = [
+        Chapter(title, [heading(title, explanation), *blocks])
+        for title, explanation, blocks in zip(_SHARED, explanations, bodies, strict=True)
+    ]
+    chapters[0].blocks[:0] = [title_block(job), contents(dance, _SHARED, page_ranges)]
+    for done, dancer in enumerate(dance.present):
+        progress.report(done / len(dance.present), "Laying out the pages")
+        name = dance.cast[dancer].name
+        blocks = [
+            heading(name, f"Your positions and travel, then your moves. {_CHARTS} {_SIDES}", dancer=dancer),
+            *own_charts(sheet, dance, dancer, from_back=from_back),
+            *own_rows(sheet, dance, dancer, figures),
+        ]
+        chapters.append(Chapter(name, blocks))
+    return chapters
+
+
+def _page_ranges(pages: list[Page]) -> list[str]:
+    numbers = defaultdict(list)
+    for number, page in enumerate(pages, 1):
+        numbers[page.chapter].append(number)
+    return [f"p. {each[0]}–{each[-1]}" if len(each) > 1 else f"p. {each[0]}" for each in numbers.values()]

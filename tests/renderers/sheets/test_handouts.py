@@ -1,0 +1,152 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from core.audio.song import Song
+from core.errors import Cancelled
+from core.paper.dance import LineDance
+from core.progress import SILENT, Progress
+from renderers.job import ExportJob
+from renderers.offscreen import blank_image, pixels
+from renderers.scene import Look, Pane, Scene
+from renderers.sheets import write_pdf
+from renderers.sheets.paper import write
+from tests.written_dances import counted, written_take
+
+SONG = Song(np.zeros((16, 2), np.float32), 1, Path("Northern Star.mp3"))
+
+
+def job_for(take, counts=None, *, title="", view="front", **options):
+    return ExportJob(
+        SONG, Scene((Pane(take, Look(view=view), "Take 3"),), counts or counted(), title=title), **options
+    )
+
+
+@pytest.fixture
+def printed(tmp_path, qapp):
+    def read(*args, **options):
+        write_pdf(job_for(*args, **options), tmp_path / "out.part", SILENT)
+        return PdfReader(tmp_path / "out.part", strict=True)
+
+    return read
+
+
+def words(reader):
+    """Each page's text. Readers guess at the spaces, so those are left out."""
+    return [squeezed(page.extract_text()) for page in reader.pages]
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+def holds(page, *phrases):
+    """Whether the phrases are on the page, in this order."""
+    return re.search(".*".join(re.escape(squeezed(phrase)) for phrase in phrases), page)
+
+
+def test_every_part_is_there_in_order(printed):
+    take = written_take()
+    sheet, charts, glossary, ana, ben, cy = words(printed(take))
+    assert holds(sheet, "Northern Star", "Take 3", "120 a minute", "10 × 8 m", "p. 4 Ana", "p. 6 Cy", "1 / 6")
+    assert holds(
+        sheet, "Verse", "Unison", "Step touch R Grapevine R", "To formation 2", "Grapevine L", "Chorus"
+    )
+    assert holds(sheet, "Mirrored halves", "Step touch R Grapevine R 1, 3 Step touch L Grapevine L 2")
+    assert holds(
+        charts, "Diagonal", "Leave on Verse, eight 2, count 5", "In place on Chorus, eight 1, count 1"
+    )
+    assert holds(charts, "5 4 3 2 1 0 1 2 3 4 5", "Stage right", "Stage left", "AUDIENCE 1 2 3")
+    assert holds(glossary, "Grapevine", *take.dance.moves["grapevine"].cues, "Step touch")
+    assert holds(
+        ana, "Ana", "At 2 m stage right, 1 m upstage", "Travel: 1 m upstage", "Chorus", "Step touch R"
+    )
+    assert holds(ben, "Ben", "At centre", "Mirrored halves", "Step touch L Grapevine L")
+    assert holds(cy, "Cy", "Travel: 1 m downstage")
+
+
+def test_it_follows_the_corrected_counts(printed):
+    sheet, charts, *_ = words(printed(written_take(), counted(lead_in=2, metre=3)))
+    assert holds(sheet, "sixes", "Count 1 2 3 4 5 6 Lead-in", "Six 1", "… Step touch R")
+    assert holds(charts, "Leave on Verse, six 2, count 5")
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_paper_sizes(paper, size, printed):
+    pages = printed(written_take(["Ana"]), paper=paper).pages
+    assert {(page.mediabox.width, page.mediabox.height) for page in pages} == {size}
+
+
+def test_an_absent_dancer_keeps_their_number_and_gets_no_pages(printed):
+    pages = words(printed(written_take(absent=[1])))
+    assert holds(pages[0], "absent Ben")
+    assert holds(pages[1], "AUDIENCE 1 3")
+    assert [page[:3] for page in pages[3:]] == ["1An", "3Cy"]
+
+
+def test_names_stay_text(printed):
+    names = ["=1+1", "<b>x</b>", "../x", "fifi->2x3"]
+    reader = printed(written_take(names), title="<i>舞</i> & (co)\\")
+    assert reader.metadata.title == "<i>舞</i> & (co)\\"
+    assert holds(words(reader)[0], "<i>", "</i> & (co)\\", *names)
+
+
+@pytest.mark.parametrize("text", ["W" * 80, "word " * 60, "舞" * 80, "a\nb\n" * 30, "🩰" * 50])
+@pytest.mark.parametrize("lines", [1, 2])
+def test_long_text_stays_in_its_box(text, lines):
+    image = blank_image(200, 100)
+    image.fill(0xFFFFFFFF)
+    with QPainter(image) as painter:
+        write(painter, QRectF(50, 30, 100, 36), text, 14, lines=lines)
+    inked = pixels(image)[..., :3].min(axis=-1) < 200
+    assert inked[30:66, 49:151].sum() == inked.sum() > 20
+
+
+def test_forty_dancers_share_their_figures(printed, tmp_path):
+    reader = printed(written_take([f"Dancer {number}" for number in range(1, 41)]))
+    assert holds(squeezed(reader.pages[-1].extract_text()), "Dancer 40", "Grapevine")
+    assert (tmp_path / "out.part").stat().st_size < 600_000
+
+
+def test_a_long_sheet_repeats_its_counts_on_each_page_and_drops_no_row(printed):
+    pages = words(printed(written_take(["Ana"], beats=256), counted(256)))
+    sheet = [page for page in pages if holds(page[-24:], "Count sheet")]
+    assert len(sheet) > 2
+    assert all(holds(page, "Count 1 2 3 4 5 6 7 8") for page in sheet)
+    assert "".join(sheet).count("Grapevine") == 32
+
+
+def test_the_figures_are_drawn_and_turn_with_the_view(printed):
+    front, back = (
+        printed(written_take(["Ana"]), view=view).pages[0]["/Resources"]["/XObject"]
+        for view in ("front", "back")
+    )
+    front, back = ({image.get_object().get_data() for image in images.values()} for images in (front, back))
+    assert len(front) > 8
+    assert not front & back
+
+
+def test_the_papers_agent_gets_a_count_sheet(printed):
+    dance = LineDance(times=(0, 0.5, 1, 16), states=(11, 11, 10), state_count=20)
+    (page,) = words(printed(written_take().but(dance=dance)))
+    assert holds(page, "Verse", "up (11) stay (11) down (10) stay (10)", "Chorus")
+
+
+def test_a_failed_write_raises(tmp_path, qapp):
+    with pytest.raises(FileNotFoundError):
+        write_pdf(job_for(written_take(["Ana"])), tmp_path / "gone" / "out.part", SILENT)
+
+
+def test_it_can_be_cancelled_while_drawing(tmp_path, qapp):
+    def stop(fraction, message):
+        if fraction > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_pdf(job_for(written_take()), tmp_path / "out.part", Progress(stop))
+    assert not list(tmp_path.iterdir())
