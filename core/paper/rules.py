@@ -11,6 +11,7 @@ from core.paper.tokens import likeness, music_on
 from core.search.music import Floats, Indices
 from core.search.problem import Problem, Vocabulary
 from core.search.silence import silent_steps
+from core.search.spans import runs
 from core.settings import Settings
 
 HOLD_COUNTS, HOLD_SECONDS = 4, 3.0
@@ -107,7 +108,7 @@ def _resting_around(
 ) -> NDArray[np.bool_]:
     """Rests, once some steps are locked: a locked hold that is too long, or meets silence, is one."""
     resting = silent & ~locked
-    for first, last in np.flatnonzero(np.diff(held, prepend=False, append=False)).reshape(-1, 2):
+    for first, last in runs(held):
         too_long = (np.arange(last - first) >= reach[first:last]).any()
         resting[first:last] = too_long or silent[max(first - 1, 0) : last + 1].any()
     return resting

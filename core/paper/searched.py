@@ -17,7 +17,7 @@ from core.search.problem import NoDance, Solution
 from core.settings import Settings
 
 _STATES_VISITED = 0.6
-_TASTE = 0.05
+_TASTE = 0.04
 _STEPS_A_WHIM = 8
 
 

@@ -28,7 +28,7 @@ _MOST_DANCES = 20
 
 
 def best(problem: Problem, *, seed: int = 0, effort: float = 1.0, progress: Progress = SILENT) -> Solution:
-    """Never worth less than the greedy search's dance, which is its first preview. `effort` scales the work."""
+    """Never worth less than the greedy dance, which is its first preview. `effort` scales the work."""
     lattice = Lattice(problem)
     leader = greedy_path(problem, lattice, progress.part(0, 0.15).showing(None))
     progress.preview(partial(lattice.solution, leader))

@@ -8,20 +8,20 @@ sliding-window decoders of turbo codes do.
 import math
 
 import numpy as np
+from scipy import sparse
 
 from core.search.lattice import Lattice
 from core.search.music import Floats
 
-_FAINTEST = -18.0
-"""The log of the least weight of a legal node or edge, which keeps float32 from underflowing."""
-_BANNED = -40.0
+_BLOCK = 25
+_FAINTEST, _BANNED = -18.0, -40.0
+"""The log of the least weight of a legal node or join, and of a banned node, so that float32 is enough."""
 _LEAK = np.float32(1e-17)
 _DENSE = 0.04
-_BLOCK = 25
 
 
 class Chain:
-    """Arrays inside are folded: (step within the block, node or feature, block, dance)."""
+    """Arrays inside are folded: (step within the block, node or feature, block × dance)."""
 
     def __init__(self, lattice: Lattice, features: Floats, dances: int) -> None:
         """`features` (nodes, R) are what the field acts on, and what is averaged."""
@@ -29,55 +29,66 @@ class Chain:
         self.steps, nodes = lattice.scores.shape
         self.blocks = math.ceil(self.steps / _BLOCK)
         self.length = math.ceil(self.steps / self.blocks)
-        self.scores = np.repeat(self._folded(lattice.scores[:, :, None]), dances, axis=3).reshape(
-            self.length, nodes, -1
-        )
+        self.scores = np.repeat(self._folded(lattice.scores[:, :, None]), dances, axis=2)
         self.floor = np.where(np.isfinite(self.scores), np.float32(_FAINTEST), np.float32(_BANNED))
-        self.from_before = np.ones((nodes, self.blocks, dances), np.float32)
-        self.from_after = np.ones((nodes, self.blocks, dances), np.float32)
+        self.from_before = np.ones((nodes, self.blocks * dances), np.float32)
+        self.from_after = np.ones_like(self.from_before)
+        self.ones = np.ones(nodes, np.float32)
+        self.joins = sparse.csr_array(np.isfinite(lattice.joins), dtype=np.float32)
+        self.costs = lattice.joins[np.isfinite(lattice.joins)]
+        self.single = nodes == len(lattice.entries)
 
     def means(self, field: Floats, sharpness: float) -> Floats:
-        """(n, R, dances) mean features, each path weighing exp(sharpness · (its score + field · features))."""
-        length, nodes, blocks, dances = self.length, len(self.features), self.blocks, self.dances
-        folded = self._folded(field * np.float32(sharpness)).reshape(length, -1, blocks * dances)
-        weights = self.features @ folded
-        weights += self.scores * np.float32(sharpness)
+        """(n, R, dances) mean features, where a path weighs exp(sharpness · (score + field · features))."""
+        weights = self.features @ self._folded(field)
+        weights += self.scores
         weights -= weights.max(axis=1, keepdims=True)
-        np.maximum(weights, self.floor, out=weights)
-        np.exp(weights, out=weights)
+        weights *= np.float32(sharpness)
+        np.exp(np.maximum(weights, self.floor, out=weights), out=weights)
+        self.joins.data[:] = np.exp(np.clip(-sharpness * self.costs, _FAINTEST, -_FAINTEST))
+        joins = self.joins.toarray() if self.joins.nnz > _DENSE * self.lattice.joins.size else self.joins
 
-        gains = self.lattice.gains - self.lattice.gains.max(initial=-np.inf)
-        edges = self.lattice.transitions(np.exp(np.maximum(sharpness * gains, _FAINTEST), dtype=np.float32))
-        backward = edges.toarray() if edges.nnz > _DENSE * nodes**2 else edges
-        forward, ones = backward.T, np.ones(nodes, np.float32)
+        chances = self._forward(weights, joins.T)
+        self._backward(weights, joins, chances)
+        means = (self.features.T @ chances) / (self.ones @ chances)[:, None]
+        unfolded = means.reshape(self.length, -1, self.blocks, self.dances).transpose(2, 0, 1, 3)
+        return unfolded.reshape(self.blocks * self.length, -1, self.dances)[: self.steps]
 
-        chances = np.empty_like(weights)
-        message = self.from_before.reshape(nodes, -1)
+    def _forward(self, weights: Floats, joins: Floats | sparse.sparray) -> Floats:
+        chances, message = np.empty_like(weights), self.from_before.copy()
         for weight, chance in zip(weights, chances, strict=True):
-            np.multiply(message, weight, out=chance)
-            chance /= ones @ chance
-            chance += _LEAK
-            message = forward @ chance
+            self._scale(np.multiply(message, weight, out=chance))
+            if self.single:
+                message = joins @ chance
+            else:
+                message[1:] = chance[:-1]
+                message[self.lattice.entries] = joins @ chance.take(self.lattice.exits, axis=0)
             message += _LEAK
-        self.from_before[:, 1:] = message.reshape(nodes, blocks, dances)[:, :-1]
+        self.from_before[:, self.dances :] = message[:, : -self.dances]
+        return chances
 
-        message = self.from_after.reshape(nodes, -1)
+    def _backward(self, weights: Floats, joins: Floats | sparse.sparray, chances: Floats) -> None:
+        """Multiplies `chances` by what lies ahead, and uses up `weights`."""
+        message, entries = self.from_after.copy(), self.lattice.entries
         for weight, chance in zip(weights[::-1], chances[::-1], strict=True):
             chance *= message
-            weight *= message
-            weight /= ones @ weight
-            weight += _LEAK
-            message = backward @ weight
+            self._scale(np.multiply(message, weight, out=weight))
+            if self.single:
+                message = joins @ weight
+            else:
+                message[:-1] = weight[1:]
+                message[entries - 1] = 0
+                message[self.lattice.exits] += joins @ weight.take(entries, axis=0)
             message += _LEAK
-        self.from_after[:, :-1] = message.reshape(nodes, blocks, dances)[:, 1:]
+        self.from_after[:, : -self.dances] = message[:, self.dances :]
 
-        means = (self.features.T @ chances) / (ones @ chances)[:, None]
-        unfolded = means.reshape(length, -1, blocks, dances).transpose(2, 0, 1, 3)
-        return unfolded.reshape(blocks * length, -1, dances)[: self.steps]
+    def _scale(self, chances: Floats) -> None:
+        chances /= self.ones @ chances
+        chances += _LEAK
 
     def _folded(self, values: Floats) -> Floats:
+        """From (n, features, dances)."""
         padded = np.zeros((self.blocks * self.length, *values.shape[1:]), np.float32)
         padded[: self.steps] = values
-        return np.ascontiguousarray(
-            padded.reshape(self.blocks, self.length, *values.shape[1:]).transpose(1, 2, 0, 3)
-        )
+        blocks = padded.reshape(self.blocks, self.length, *values.shape[1:])
+        return blocks.transpose(1, 2, 0, 3).reshape(self.length, values.shape[1], -1)

@@ -1,7 +1,6 @@
 """A problem's legal dances as paths through nodes. A node is a token and how long it has lasted."""
 
 import numpy as np
-from scipy import sparse
 
 from core.progress import SILENT, Progress
 from core.search.music import Floats, Indices
@@ -11,7 +10,10 @@ _STEPS_BETWEEN_REPORTS = 512
 
 
 class Lattice:
-    """Nodes have a `token` and an `age`. A path earns `scores` (n, nodes) and its edges' `gains`."""
+    """Nodes have a `token` and an `age`. A path earns `scores` (n, nodes) and its edges' `gains`.
+
+    A token's nodes lie side by side. Edges lead to the next of them, or by `joins` from `exits` to `entries`.
+    """
 
     def __init__(self, problem: Problem) -> None:
         vocabulary = problem.vocabulary
@@ -23,14 +25,14 @@ class Lattice:
         self.age = np.arange(len(self.token)) - entries[self.token]
         may_end = self.age + 1 >= lengths[self.token]
 
-        exits, inner = np.flatnonzero(may_end), np.flatnonzero(self.age)
-        leaving, entering = np.isfinite(vocabulary.joins)[self.token[exits]].nonzero()
-        sources = np.concatenate([exits[leaving], inner - 1])
+        self.entries, self.exits, inner = entries, np.flatnonzero(may_end), np.flatnonzero(self.age)
+        self.joins = vocabulary.joins[self.token[self.exits]]
+        leaving, entering = np.isfinite(self.joins).nonzero()
+        sources = np.concatenate([self.exits[leaving], inner - 1])
         order = np.argsort(sources, kind="stable")
         self.sources = sources[order]
         self.targets = np.concatenate([entries[entering], inner])[order]
-        costs = vocabulary.joins[self.token[exits[leaving]], entering]
-        self.gains = np.concatenate([-costs, np.zeros(len(inner))])[order]
+        self.gains = np.concatenate([-self.joins[leaving, entering], np.zeros(len(inner))])[order]
 
         # Each node's edges as a row, padded with edges that cannot be taken.
         degrees = np.bincount(self.sources, minlength=len(self.token))
@@ -68,11 +70,6 @@ class Lattice:
         edges = (self.successors[path[:-1]] == path[1:, None]).argmax(axis=1)
         biases = self.scores[np.arange(len(path)), path].sum(dtype=np.float64)
         return float(biases + self.successor_gains[path[:-1], edges].sum())
-
-    def transitions(self, weights: Floats) -> sparse.csr_array:
-        """(nodes, nodes) with a weight for each edge, from row to column."""
-        starts = np.append(self._firsts, len(self.sources))
-        return sparse.csr_array((weights, self.targets, starts), (len(self.token),) * 2)
 
     def prospects(self, scores: Floats, progress: Progress = SILENT) -> Floats:
         """(n, nodes) the most that can be earned from each node to the end; −inf at a dead end."""

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from core.analysis.model import Analysis
 from core.search.music import Floats, step_means
+from core.search.spans import runs
 
 _SILENCE = -60.0
 """Decibels below the loudest frame."""
@@ -16,6 +17,6 @@ def silent_steps(analysis: Analysis, times: Floats) -> NDArray[np.bool_]:
     """(steps,) the steps between `times` that lie mostly in a silence."""
     quiet = analysis.loudness < _SILENCE
     shortest = max(_SHORTEST_SILENCE, 60 / analysis.counts.tempo) * analysis.frames / analysis.duration
-    for first, last in np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2):
+    for first, last in runs(quiet):
         quiet[first:last] = last - first >= shortest or first == 0 or last == analysis.frames
     return step_means(quiet.astype(float), times) > 0.75

@@ -1,0 +1,110 @@
+"""The tokens of the search for moves. A figure is one move, danced once or several times in a row."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from core.choreography.joins import Sided, join_costs, wrong_foot
+from core.choreography.likeness import move_likeness
+from core.choreography.repertoire import POSES
+from core.choreography.slots import Slots
+from core.moves.move import Move
+from core.moves.traits import traits
+from core.search.music import Floats, Indices
+from core.search.problem import Vocabulary
+
+_SAME_AGAIN = 40.0
+"""Past the limit on repeats. It is finite only so that a lone move can still fill a song."""
+_CHANGE_OF_POSE = 3.0
+_SHOWY_TWICE = 0.4
+_SMOOTHNESS = 0.8
+_FILLERS = 2
+SHOWY = ("turn", "jump")
+
+
+class Figure(NamedTuple):
+    move: Move
+    sides: tuple[bool, ...]
+    """Whether each time is mirrored."""
+    each: int
+    """The slots that each time takes."""
+    kind: Literal["whole", "filler", "pose", "kept"]
+    """A filler is cut short to fit spare counts. A pose or a kept move goes on for as long as it is repeated."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """Arrays run over the figures."""
+
+    all: list[Figure]
+    moves: list[Move]
+    move: Indices
+    """An index into `moves`."""
+    kind: np.ndarray
+    mirrored: np.ndarray
+    """Whether its first time is."""
+    lengths: Indices
+    vocabulary: Vocabulary
+
+    def by_move(self, values: Sequence[float] | Floats) -> Floats:
+        """Values for each of `moves`, along the last axis, as values for each figure."""
+        return np.asarray(values, float)[..., self.move]
+
+
+def make_figures(
+    moves: Sequence[Move], kept: Sequence[Sided], slots: Slots, *, max_repeats: int, smooth: bool = True
+) -> Figures:
+    """The `kept` moves come first, in order. Without `smooth`, a join only has to be on the free foot."""
+    steps = [move for move in moves if move.role not in POSES]
+    simplest = sorted(steps, key=lambda move: (move.role != "step", move.difficulty, traits(move).energy))
+    figures = [Figure(move, (mirrored,), 1, "kept") for move, mirrored in kept]
+    for mirrored in (False, True):
+        figures += [Figure(move, (mirrored,), 1, "pose") for move in moves if move.role in POSES]
+        figures += [Figure(move, (mirrored,), 1, "filler") for move in simplest[:_FILLERS]]
+        figures += [figure for move in steps for figure in _runs(move, mirrored, slots, max_repeats)]
+
+    distinct = {figure.move.key: figure.move for figure in figures}
+    index = {key: number for number, key in enumerate(distinct)}
+    move = np.array([index[figure.move.key] for figure in figures])
+    kind = np.array([figure.kind for figure in figures])
+    lengths = np.array([figure.each * len(figure.sides) for figure in figures])
+    first_sides = np.array([figure.sides[0] for figure in figures])
+    likeness = move_likeness(list(distinct.values()))[np.ix_(move, move)]
+    vocabulary = Vocabulary(likeness, _joins(figures, move, kind, smooth), lengths)
+    return Figures(figures, list(distinct.values()), move, kind, first_sides, lengths, vocabulary)
+
+
+def _runs(move: Move, mirrored: bool, slots: Slots, max_repeats: int) -> list[Figure]:
+    """Each further time goes to the other side, unless the move leaves the same foot free."""
+    each = math.ceil(move.counts / slots.unit)
+    alternates = not wrong_foot([(move, mirrored)], [(move, not mirrored)]).item()
+    return [
+        Figure(move, tuple(mirrored ^ (alternates and time % 2 == 1) for time in range(times)), each, "whole")
+        for times in (1, 2, 3, 4, 8)
+        if times == 1
+        or (
+            times <= max_repeats
+            and (times != 3 or max_repeats == 3)
+            and slots.per_eight % each == 0
+            and times * each <= 2 * slots.per_eight
+        )
+    ]
+
+
+def _joins(figures: list[Figure], move: Indices, kind: np.ndarray, smooth: bool) -> Floats:
+    leaving = [(figure.move, figure.sides[-1]) for figure in figures]
+    entering = [(figure.move, figure.sides[0]) for figure in figures]
+    joins = join_costs(leaving, entering)
+    if smooth:
+        showy = np.array([figure.move.role in SHOWY for figure in figures])
+        joins = _SMOOTHNESS * joins + _SHOWY_TWICE * np.outer(showy, showy)
+    else:
+        joins *= wrong_foot(leaving, entering)
+    joins[move[:, None] == move] = _SAME_AGAIN
+    poses, kept = np.flatnonzero(kind == "pose"), np.flatnonzero(kind == "kept")
+    joins[np.ix_(poses, poses)] = _CHANGE_OF_POSE * (1 - np.eye(len(poses)))
+    joins[np.ix_(kept, kept)] = 0
+    return joins

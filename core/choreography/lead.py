@@ -1,0 +1,143 @@
+"""The search for the lead: the one row of moves from which every dancer's derives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.analysis.model import Analysis
+from core.body.dance import Cell
+from core.choreography import wishes
+from core.choreography.dynamics import hear, stillness
+from core.choreography.figures import Figures, make_figures
+from core.choreography.finishing import MOST_MOVES_PROMISED, MOVES_A_MINUTE, check_required, finish
+from core.choreography.repertoire import Repertoire
+from core.choreography.slots import Slots, divide, plan_form
+from core.moves.move import Move
+from core.progress import SILENT, Progress
+from core.search.best import best
+from core.search.greedy import greedy
+from core.search.lattice import closest
+from core.search.music import Floats, step_music
+from core.search.problem import Problem, Solution
+from core.settings import Settings
+
+_EFFORT = 0.5
+_SIZES = (0.7, 1.25)
+_SIZE_BY_SETTING, _SIZE_BY_MUSIC = 0.3, 0.13
+
+
+@dataclass(frozen=True)
+class Existing:
+    """What an edit starts from."""
+
+    kept: Sequence[Cell] = ()
+    """Cells that stay as they are, in order."""
+    moves: dict[str, Move] = field(default_factory=dict)
+    """Those of the kept cells."""
+    before: Sequence[str] = ()
+    """The key of the move that each count had."""
+    loyalty: float = 0.0
+    """The bias for that move again: below 0 to get another."""
+
+
+def find_lead(
+    analysis: Analysis,
+    settings: Settings,
+    beats: Sequence[float],
+    repertoire: Repertoire,
+    existing: Existing = Existing(),
+    progress: Progress = SILENT,
+) -> tuple[Cell, ...]:
+    """Cells that cover every count of `beats`. Previews are such rows too."""
+    slots = divide(beats, analysis.counts, repertoire.metre, existing.kept)
+    at_random = settings.method == "moves-random"
+    residual = not at_random and settings.method != "moves-no-residual"
+    sided = {(cell.move, cell.mirrored): existing.moves[cell.move] for cell in existing.kept}
+    moves = [existing.moves.get(key, move) for key, move in repertoire.moves.items()]
+    kept = [(move, mirrored) for (_, mirrored), move in sided.items()]
+    figures = make_figures(moves, kept, slots, max_repeats=settings.max_repeats, smooth=not at_random)
+    progress.report(0.1, "Choosing moves")
+
+    roles = _roles(analysis, slots, repertoire, breaks=residual)
+    form = plan_form(
+        slots, analysis.counts, (roles == "") & (slots.kept < 0) & (not at_random), settings.seed
+    )
+    token_of = {pair: token for token, pair in enumerate(sided)}
+    locks = np.array([*(token_of[cell.move, cell.mirrored] for cell in existing.kept), -1])[slots.kept]
+    bias, start_bias = wishes.placings(slots, figures, roles)
+    if existing.before:
+        before = np.array(existing.before)[slots.edges[:-1], None]
+        bias += existing.loyalty * figures.by_move(before == [move.key for move in figures.moves])
+    pulls, sizes = [], np.full(len(slots), 1 + _SIZE_BY_SETTING * (settings.energy - 0.5))
+    if at_random:
+        start_bias += np.random.default_rng(settings.seed).random(bias.shape) ** 8 * figures.lengths
+    else:
+        dynamics = hear(analysis, beats, slots)
+        bias += wishes.taste(figures, form, repertoire, settings)
+        start_bias += wishes.phrasing(slots, figures)
+        pulls += wishes.structure(slots, figures, form)
+    if residual:
+        bias += figures.by_move(wishes.amplitude_fit(figures.moves, dynamics.energy, settings))
+        start_bias += wishes.accents(slots, figures, dynamics)
+        pulls.append(wishes.changes(figures, dynamics))
+        sizes += _SIZE_BY_MUSIC * dynamics.energy
+    music = step_music(analysis, slots.times)
+    problem = Problem(music, figures.vocabulary, bias, start_bias, locks, pulls=tuple(pulls))
+
+    def cells(solution: Solution) -> tuple[Cell, ...]:
+        return _cells(solution, slots, figures, sizes, existing.kept)
+
+    searching = progress.part(0.1, 0.9)
+    if at_random:
+        solution = closest(problem)
+    elif settings.search == "greedy":
+        solution = greedy(problem, progress=searching.showing(None))
+    else:
+        solution = best(problem, seed=settings.seed, effort=_EFFORT, progress=searching.showing(cells))
+
+    keys = [move.key for move in figures.moves]
+    asked = [key for key in repertoire.required if not existing.before or key in existing.before]
+    variety = 0 if at_random else min(int(MOVES_A_MINUTE * analysis.duration / 60), MOST_MOVES_PROMISED)
+    solution = finish(solution, problem, slots, figures, form, [keys.index(key) for key in asked], variety)
+    if not existing.before:
+        check_required(solution, figures, repertoire)
+    progress.report(1, "Choosing moves")
+    return cells(solution)
+
+
+def _roles(analysis: Analysis, slots: Slots, repertoire: Repertoire, *, breaks: bool) -> np.ndarray:
+    """Where poses are held, of those that the repertoire has."""
+    roles = stillness(analysis, slots, breaks=breaks)
+    dancing = np.flatnonzero(roles == "")
+    if (
+        len(dancing)
+        and "freeze" not in roles
+        and any(repertoire.moves[key].role == "freeze" for key in repertoire.required)
+    ):
+        closing = dancing[slots.place[dancing] == slots.place[dancing].max()]
+        roles[closing[len(closing) // 2]] = "freeze"
+    return np.where(np.isin(roles, [move.role for move in repertoire.moves.values()]), roles, "")
+
+
+def _cells(
+    solution: Solution, slots: Slots, figures: Figures, sizes: Floats, kept: Sequence[Cell]
+) -> tuple[Cell, ...]:
+    cells = list(kept)
+    edges, last_token = slots.edges.tolist(), -1
+    for start, token in zip(solution.starts.tolist(), solution.tokens[solution.starts].tolist(), strict=True):
+        move, sides, each, kind = figures.all[token]
+        if kind == "pose" and token == last_token:
+            cells[-1] = cells[-1]._replace(counts=edges[start + 1] - cells[-1].start)
+        elif kind != "kept":
+            # Both sides of a figure are one size, so that it ends where it began.
+            size = (
+                1.0
+                if kind == "pose"
+                else round(float(sizes[start : start + each * len(sides)].mean().clip(*_SIZES)), 2)
+            )
+            for time, mirrored in enumerate(sides):
+                first, after = edges[start + time * each], edges[start + (time + 1) * each]
+                cells.append(Cell(move.key, first, after - first, mirrored, size))
+        last_token = token
+    return tuple(sorted(cells, key=lambda cell: cell.start))

@@ -1,0 +1,130 @@
+"""The terms that stand beside the paper's objective when the tokens are moves.
+
+All are in the search's units, in which following the music earns about 0.4 a slot.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import sparse
+
+from core.choreography.dynamics import Dynamics
+from core.choreography.figures import SHOWY, Figures
+from core.choreography.repertoire import POSES, Repertoire
+from core.choreography.slots import Form, Slots
+from core.moves.move import Move
+from core.moves.traits import traits
+from core.search.music import Floats
+from core.search.problem import Pull
+from core.settings import Settings
+
+# Residual alignment
+_AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 1.6, 0.27, 0.08, 0.15
+# Phrasing
+_ECHO, _CROWDED_SECTION, _CROWDED_SONG = 0.25, 0.5, 2.2
+_AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.2, 0.18, 0.15, 0.01, 0.1
+_FUSSY, _FILLER, _FLOURISH = 0.4, 6.0, 1.0
+# Taste
+_OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.15, 0.2, 0.2, 0.25, 0.06
+_TASTE, _WHIM = 0.08, 0.07
+
+
+def placings(slots: Slots, figures: Figures, roles: np.ndarray) -> tuple[Floats, Floats]:
+    """The bias and start bias (n, V) that put figures on bars and eights, and poses where `roles` says."""
+    role = np.array([figure.move.role if figure.kind == "pose" else "" for figure in figures.all])
+    allowed = (roles[:, None] == role) & (figures.kind != "kept")
+    whole = figures.kind == "whole"
+    span = np.minimum(2 ** np.ceil(np.log2(figures.lengths)).astype(int), slots.per_eight)
+    fits = (slots.place[:, None] % span == 0) & (figures.lengths <= slots.room[:, None])
+    starts = np.where(fits | ~whole, -_FILLER * (figures.kind == "filler"), -np.inf)
+    return np.where(allowed, 0.0, -np.inf), starts
+
+
+def phrasing(slots: Slots, figures: Figures) -> Floats:
+    """Start bias (n, V): a repeat goes to the other side, a lone short one is fussy, and a flourish closes a phrase."""
+    whole = figures.kind == "whole"
+    times = np.array([len(figure.sides) for figure in figures.all])
+    showy = figures.by_move([move.role in SHOWY for move in figures.moves])
+    gone = np.array(
+        [
+            np.linalg.norm(sum(traits(figure.move, side).travel for side in figure.sides))
+            for figure in figures.all
+        ]
+    )
+    both_ways = np.array([len(set(figure.sides)) == 2 for figure in figures.all])
+    each_slot = (times > 1) * (_OTHER_SIDE * both_ways - _AGAIN - _SHOWY * showy) + _ASKED * (times > 2)
+    each_slot += _RIGHT_FIRST * ~figures.mirrored - _THERE_AND_BACK * np.minimum(gone, 2)
+    anywhere = each_slot * figures.lengths - _FUSSY * (figures.lengths * slots.unit < 3)
+    closes = np.append(np.diff(slots.section) != 0, True)
+    closes[:-1] |= (slots.number[:-1] % 4 == 0) & (np.diff(slots.number) != 0)
+    last = np.minimum(np.arange(len(slots))[:, None] + figures.lengths - 1, len(slots) - 1)
+    return whole * (anywhere + _FLOURISH * showy * closes[last])
+
+
+def taste(figures: Figures, form: Form, repertoire: Repertoire, settings: Settings) -> Floats:
+    """Bias (n, V): the style, the level and what is required, and the seed's liking for each move."""
+    liking = [
+        _REQUIRED * (move.key in repertoire.required)
+        - _OUT_OF_STYLE * (bool(move.styles) and repertoire.style not in move.styles)
+        - _SHOWY * (move.role in SHOWY)
+        - _WALKING * move.heads
+        + _HARD * (settings.difficulty - 2) * (move.difficulty - 1)
+        for move in figures.moves
+    ]
+    random, size = np.random.default_rng([settings.seed, 4]), len(figures.moves)
+    by_label = random.standard_normal((form.label.max() + 1, size))[form.label]
+    by_place = random.standard_normal((len(form.source), size))[form.source]
+    return figures.by_move(liking + _TASTE * by_label + _WHIM * by_place)
+
+
+def amplitude_fit(moves: Sequence[Move], energy: Floats, settings: Settings) -> Floats:
+    """(n, moves): big moves where the music is big. They are ranked, so a calm song still gets big ones."""
+    wanted = np.clip(0.15 + 0.7 * settings.energy + _ENERGY_RANGE * energy, 0.1, 1)
+    energies = np.array([traits(move).energy for move in moves])
+    dancing = np.array([move.role not in POSES for move in moves])
+    ladder = np.sort(energies[dancing] if dancing.any() else energies)
+    rank = np.interp(energies, ladder, np.linspace(0, 1, len(ladder)))
+    return -_AMPLITUDE * (rank - wanted[:, None]) ** 2 * dancing
+
+
+def accents(slots: Slots, figures: Figures, dynamics: Dynamics) -> Floats:
+    """Start bias (n, V): a figure's strongest counts fall on the music's."""
+    patterns = np.zeros((16, len(figures.all)))
+    for index, figure in enumerate(figures.all):
+        if figure.kind == "whole":
+            effort = traits(figure.move).count_energy
+            pattern = np.tile(effort / max(effort.mean(), 1e-6) - 1, len(figure.sides))[:16]
+            patterns[: len(pattern), index] = pattern
+    return _ACCENTS * sliding_window_view(np.pad(dynamics.accents, (0, 15)), 16)[slots.edges[:-1]] @ patterns
+
+
+def changes(figures: Figures, dynamics: Dynamics) -> Pull:
+    """FreeDance's residual: the change from one token to the next is greatest where the music surges."""
+    later = np.arange(1, len(dynamics.surge))
+    return Pull(
+        _linked(later - 1, later, _CHANGE * dynamics.surge[1:], len(dynamics.surge)),
+        1 - figures.vocabulary.likeness,
+    )
+
+
+def structure(slots: Slots, figures: Figures, form: Form) -> tuple[Pull, Pull]:
+    """Places that repeat each other share moves; no move crowds a section, or turns up in them all."""
+    dancing = figures.kind != "pose"
+    same = ((figures.move[:, None] == figures.move) & dancing & dancing[:, None]).astype(float)
+    echoes = np.flatnonzero(form.source != np.arange(len(slots)))
+    links = _linked(form.source[echoes], echoes, np.full(len(echoes), 2 * _ECHO), len(slots))
+
+    groups = np.unique(form.label, return_inverse=True)[1]
+    sizes = np.bincount(groups)
+    crowding = np.full((len(sizes),) * 2, _CROWDED_SONG / max(len(slots), 24 * slots.per_eight))
+    # A section's own returns are meant to share its moves, so they count as one.
+    returns = sizes / np.maximum(np.bincount(groups, form.source == np.arange(len(slots))), 1)
+    crowding[np.diag_indices(len(sizes))] /= np.maximum(returns, 1)
+    crowding += np.diag(_CROWDED_SECTION / np.maximum(sizes, 2 * slots.per_eight))
+    return Pull(links, same), Pull(sparse.csr_array(-crowding), same, groups)
+
+
+def _linked(ones: np.ndarray, others: np.ndarray, weights: Floats, steps: int) -> sparse.csr_array:
+    half = sparse.csr_array((weights / 2, (ones, others)), (steps, steps))
+    return half + half.T
