@@ -1,5 +1,6 @@
 """Either kind of dance as a body or as one number, so that any take can drive any visual."""
 
+from functools import cache
 from threading import Lock
 
 import numpy as np
@@ -14,45 +15,73 @@ from core.paper.dance import LineDance
 from core.paper.position import position
 from core.take import Take
 
-_RATE, _BLOCK = 24, 96
-"""A body's level and place are sampled `_RATE` times a second, `_BLOCK` samples at once."""
+_RUN_SAMPLES = 512
+_SOLO_RATE, _SOLO_BLOCK = 60, 60
+"""Sixty poses of a soloist cost what two would one by one. Video at 30 or 60 fps falls on the samples."""
+_TRACE_RATE, _TRACE_BLOCK = 24, 96
 _HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]
 _LIMB_ENDS = [*_HANDS, JOINT["LeftFoot"], JOINT["RightFoot"]]
 
 
 def poses_at(take: Take, t: float) -> Poses:
     """(dancers, 22, ...): everyone on stage. The paper's agent is one dancer, on a run of poses."""
-    if isinstance(take.dance, LineDance):
-        return poses_along(position(take.dance, [t]))
-    return perform(take.dance).at(t)
+    dance = take.dance
+    if isinstance(dance, LineDance):
+        return _between(_pose_run(), float(position(dance, t)) * _RUN_SAMPLES)
+    if len(dance.present) > 1:
+        return perform(dance).at(t)
+    # Each seed's blocks start at another moment, so that panes do not all need a new one in one frame.
+    early = take.settings.seed * 23 % _SOLO_BLOCK
+    block, sample = divmod(max(t, 0) * _SOLO_RATE + early, _SOLO_BLOCK)
+    return _between(_solo(dance, int(block) * _SOLO_BLOCK - early), sample)
 
 
 def level_at(take: Take, times: ArrayLike) -> Floats:
     """From 0 to 1, shaped like `times`: the agent's state, or how high and open the first dancer is."""
     if isinstance(take.dance, LineDance):
         return position(take.dance, times)
-    return _sampled(take.dance, np.asarray(times, float))[..., 0]
+    return _traced(take.dance, np.asarray(times, float))[..., 0]
 
 
 def place_at(dance: BodyDance, times: Floats) -> Floats:
     """(..., 2): the (x, z) of the first dancer's hips. Far cheaper than whole poses."""
-    return _sampled(dance, times)[..., 1:]
+    return _traced(dance, times)[..., 1:]
 
 
-def _sampled(dance: BodyDance, times: Floats) -> Floats:
-    samples = np.maximum(times, 0) * _RATE
+def _between(samples: Poses, place: float) -> Poses:
+    row = min(int(place), len(samples.positions) - 2)
+    return Poses(*(part[row] + (part[row + 1] - part[row]) * (place - row) for part in samples))
+
+
+@cache
+def _pose_run() -> Poses:
+    return poses_along(np.linspace(0, 1, _RUN_SAMPLES + 1)[:, None])
+
+
+def _by_performance(dance: BodyDance, place: int) -> tuple[object, int]:
+    """A cache key. A performance hashes at once, by identity."""
+    return perform(dance), place
+
+
+@cached(LRUCache(64), key=_by_performance, lock=Lock())
+def _solo(dance: BodyDance, first: int) -> Poses:
+    return perform(dance).poses((first + np.arange(_SOLO_BLOCK + 1)) / _SOLO_RATE)
+
+
+def _traced(dance: BodyDance, times: Floats) -> Floats:
+    samples = np.maximum(times, 0) * _TRACE_RATE
     before = samples.astype(int)
-    blocks, rows = np.divmod(before, _BLOCK)
-    needed = np.unique(blocks)
-    table = np.array([_block(dance, block) for block in needed.tolist()]).reshape(-1, _BLOCK + 1, 3)
+    blocks, rows = np.divmod(before, _TRACE_BLOCK)
+    needed = sorted(set(np.ravel(blocks).tolist()))
+    table = np.array([_trace(dance, block) for block in needed]).reshape(-1, _TRACE_BLOCK + 1, 3)
     blocks, share = np.searchsorted(needed, blocks), (samples - before)[..., None]
     return table[blocks, rows] * (1 - share) + table[blocks, rows + 1] * share
 
 
-@cached(LRUCache(192), key=lambda dance, block: (perform(dance), block), lock=Lock())
-def _block(dance: BodyDance, block: int) -> Floats:
-    """(_BLOCK + 1, 3): level, x and z."""
-    times = (block * _BLOCK + np.arange(_BLOCK + 1)) / _RATE
+@cached(LRUCache(192), key=_by_performance, lock=Lock())
+def _trace(dance: BodyDance, block: int) -> Floats:
+    """(_TRACE_BLOCK + 1, 3): level, x and z."""
+    times = (block * _TRACE_BLOCK + np.arange(_TRACE_BLOCK + 1)) / _TRACE_RATE
     joints = perform(dance).poses(times, dance.present[:1]).positions[:, 0]
     hips = joints[:, 0, ::2]
     height = joints[:, _HANDS, 1].mean(-1)

@@ -21,15 +21,10 @@ def paint_scene(
 ) -> None:
     """Fill `rect` with `scene` at `t` seconds. `count_in` is the number being called before the start."""
     rect = QRectF(rect)
-    unit = min(rect.width(), rect.height()) / 100
-    header = QRectF(rect.left(), rect.top(), rect.width(), round(20 * unit))
-    grid = QRectF(rect)
+    header, grid = _layout(rect, scene)
     if len(scene.panes) != 1:
         painter.fillRect(rect, NIGHT)
-        if scene.title or scene.show_counts:
-            header.setHeight(round(12 * unit))
-            grid.setTop(header.bottom())
-    for pane, place in zip(scene.panes, pane_rects(grid, len(scene.panes)), strict=True):
+    for pane, place in zip(scene.panes, scene_rects(rect, scene), strict=True):
         paint_pane(painter, place, pane, t)
     with smooth(painter):
         if scene.show_counts:
@@ -46,6 +41,21 @@ def paint_pane(painter: QPainter, rect: QRectF, pane: Pane, t: float) -> None:
     if pane.label:
         with smooth(painter):
             paint_label(painter, _beside_inset(rect, pane), pane.label)
+
+
+def scene_rects(rect: QRectF, scene: Scene) -> list[QRectF]:
+    """Where `paint_scene` puts each pane."""
+    return pane_rects(_layout(rect, scene)[1], len(scene.panes))
+
+
+def _layout(rect: QRectF, scene: Scene) -> tuple[QRectF, QRectF]:
+    """The header and the grid. The header lies over a lone pane, and above several."""
+    alone = len(scene.panes) == 1
+    header, grid = QRectF(rect), QRectF(rect)
+    header.setHeight(round((0.2 if alone else 0.13) * min(rect.width(), rect.height())))
+    if not alone and (scene.title or scene.show_counts):
+        grid.setTop(header.bottom())
+    return header, grid
 
 
 def _beside_inset(rect: QRectF, pane: Pane) -> QRectF:

@@ -215,9 +215,9 @@ class Beads(NamedTuple):
     radii: np.ndarray
 
 
-def stacked(rows: list[tuple[Bead, ...]], length: int) -> Beads:
-    """(rows, length) beads; a short row repeats its last."""
-    full = [row + row[-1:] * (length - len(row)) for row in rows]
+def stacked(rows: list[tuple[Bead, ...]]) -> Beads:
+    """(rows, `BEADS`) beads; a short row repeats its last."""
+    full = [row + row[-1:] * (BEADS - len(row)) for row in rows]
     return Beads(
         np.array([[JOINT[joint] for joint, _, _ in row] for row in full]),
         np.array([[centre for _, centre, _ in row] for row in full], np.float32) / 100,

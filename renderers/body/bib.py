@@ -26,9 +26,10 @@ class Bibs:
         facing = -turns[..., 2] @ camera.matrix[2, :3]
         side = np.sign(facing)[:, None]
         centres = chests + 0.085 * turns[..., 1] + 0.08 * side * turns[..., 2]
-        axes = camera.slopes(centres) @ turns
+        places, slopes = camera.linearised(centres)
+        axes = slopes @ turns
         across = axes[..., 0] * (-side if camera.mirrored else side)
-        self._frames = np.column_stack([across, -axes[..., 1], camera.project(centres)]).tolist()
+        self._frames = np.column_stack([across, -axes[..., 1], places]).tolist()
         self._inks = np.clip((np.abs(facing) - 0.4) * 40, 0, 8).astype(int).tolist()
 
     def paint(self, painter: QPainter, dancer: int, number: int) -> None:

@@ -17,10 +17,9 @@ class Camera:
     """`matrix` (4, 4) takes (x, y, z, 1) to (across × w, down × w, metres away, w)."""
 
     matrix: Floats
-
-    @property
-    def mirrored(self) -> bool:
-        return bool(np.linalg.det(self.matrix) < 0)
+    zoom: float = 1.0
+    """Pixels to the metre at what it looks at."""
+    mirrored: bool = False
 
     def project(self, points: Floats) -> Floats:
         """(..., 3) on the stage to (..., 2) in the picture."""
@@ -35,29 +34,25 @@ class Camera:
         """(..., 3) to (...): 0 at the camera, 1 at what it looks at."""
         return points @ self.matrix[3, :3] + self.matrix[3, 3]
 
-    def slopes(self, points: Floats) -> Floats:
-        """(..., 3) to (..., 2, 3): the pixels that a metre along each axis covers there."""
-        w = self.distance_share(points)
-        return (self.matrix[:2, :3] - self.project(points)[..., None] * self.matrix[3, :3]) / w[
-            ..., None, None
-        ]
+    def linearised(self, points: Floats) -> tuple[Floats, Floats]:
+        """Where (..., 3) are in the picture, and (..., 2, 3): the pixels that a metre along each axis covers."""
+        seen = points @ self.matrix[:, :3].T + self.matrix[:, 3]
+        places = seen[..., :2] / seen[..., 3:]
+        return places, (self.matrix[:2, :3] - places[..., None] * self.matrix[3, :3]) / seen[..., 3:, None]
 
     def scale(self, points: Floats) -> Floats:
         """(..., 3) to (...): pixels to the metre there."""
-        return np.linalg.norm(self.slopes(points)[..., 0, :], axis=-1)
+        return self.zoom / self.distance_share(points)
 
     def placed(self, zoom: float, x: float, y: float, *, mirror: bool = False) -> "Camera":
         """The same view, enlarged, flipped if asked, and with its origin moved to (x, y)."""
         across = -zoom if mirror else zoom
-        return Camera(
-            np.array([[across, 0, 0, x], [0, zoom, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]]) @ self.matrix
-        )
+        placing = np.array([[across, 0, 0, x], [0, zoom, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]])
+        return Camera(placing @ self.matrix, self.zoom * zoom, self.mirrored != mirror)
 
-    def bent(self, up: tuple[float, float, float]) -> "Camera":
-        """Sees a world whose vertical is `up`: (0, −1, 0) shows reflections, and (x, 0, z) shadows."""
-        bend = np.eye(4)
-        bend[:3, 1] = up
-        return Camera(self.matrix @ bend)
+    def reflecting(self) -> "Camera":
+        """Sees what a polished floor shows."""
+        return Camera(self.matrix * (1, -1, 1, 1), self.zoom, not self.mirrored)
 
 
 def looking_at(target: tuple[float, float, float], *, turn: float, tilt: float, distance: float) -> Camera:

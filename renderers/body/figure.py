@@ -45,5 +45,5 @@ def paint_figure(
         if stick:
             paint_sticks(painter, camera, poses, [dancer], highlight=None)
         else:
-            detail = 0 if plain else max(detail_for(painter, camera, poses), 1)
+            detail = 0 if plain else max(detail_for(painter, camera), 1)
             paint_solids(painter, camera, poses, [dancer], detail=detail, highlight=None)

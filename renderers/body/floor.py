@@ -1,10 +1,11 @@
 """The dance floor: its edges, a grid of metres, and the number line at the audience's edge."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from core.body.skeleton import Floats
 from renderers.body.camera import Camera
@@ -16,35 +17,49 @@ _NEAREST = 0.3
 """What is closer to the camera than this share of the target's distance is cut off."""
 _LEGIBLE = 8
 _HOUSE = QColor(12, 7, 32, 190)
+_NUMBERS, _WORDS = faded(GOLD, 0.8), faded(CHALK, 0.55)
+
+
+class _Tape(NamedTuple):
+    """Everything stuck on the floor. The last strip is the audience's edge."""
+
+    strips: Floats
+    """(strips, 4, 3): two corners at one end, then two at the other."""
+    brushes: list[QBrush]
 
 
 def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
-    _paint_house(painter, rect, camera, stage)
+    strips, brushes = _tape(stage)
+    shown = np.ones(len(strips), bool)
+    ahead = camera.distance_share(strips) - _NEAREST
+    if ahead.min() < 0:
+        # A strip that passed behind the camera would wrap round the picture.
+        cut = np.where(ahead < 0, ahead / np.minimum(ahead - ahead[:, ::-1], -1e-9), 0).clip(0, 1)
+        strips = strips + (strips[:, ::-1] - strips) * cut[..., None]
+        shown = (np.maximum(ahead, ahead[:, ::-1]) > 0).all(-1)
+        strips[~shown] = strips[shown][:1]
+    seen = camera.project(strips)
+    left, top, right, bottom = rect.getCoords()
+    shown &= ((seen.max(1) > (left, top)) & (seen.min(1) < (right, bottom))).all(-1)
+
+    (_, inner), (_, outer), (_, far_end), _ = seen[-1].tolist()
+    if shown[-1] and inner < outer == far_end:
+        # Seen straight from the audience, the house is dark beyond the stage's lip.
+        painter.fillRect(QRectF(left, outer, rect.width(), bottom - outer + 1), _HOUSE)
     shape, points = open_polygon(4)
     painter.setPen(Qt.PenStyle.NoPen)
-    for colour, strips in _tapes(stage):
-        painter.setBrush(colour)
-        for corners in _strips_seen(camera, strips):
-            points[:] = corners
-            painter.drawPolygon(shape)
-    _paint_number_line(painter, rect, camera, stage)
-
-
-def _paint_house(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
-    """Darkness beyond the stage's lip, for a camera that looks straight at it from the audience."""
-    lip = np.array([(0, 0, stage[1] / 2), (1, 0, stage[1] / 2), (0, 0, stage[1] / 2 - 0.1)])
-    if camera.distance_share(lip).min() < _NEAREST:
-        return
-    middle, beside, behind = camera.project(lip)[:, 1].tolist()
-    if middle == beside and behind < middle < rect.bottom():
-        painter.fillRect(QRectF(rect.left(), middle, rect.width(), rect.bottom() - middle + 1), _HOUSE)
+    for strip in np.flatnonzero(shown).tolist():
+        points[:] = seen[strip]
+        painter.setBrush(brushes[strip])
+        painter.drawPolygon(shape)
+    if shown[-1]:
+        _paint_number_line(painter, rect, camera, stage)
 
 
 @lru_cache(maxsize=16)
-def _tapes(stage: tuple[float, float]) -> list[tuple[QColor, Floats]]:
-    """Colours, each with its strips (n, 4, 3): two corners at one end, then two at the other."""
+def _tape(stage: tuple[float, float]) -> _Tape:
     right, front = stage[0] / 2, stage[1] / 2
-    xs, zs = _metres(right - 0.2), _metres(front - 0.2)
+    xs, zs = _metres(right), _metres(front)
 
     def along_z(x: float, start: float, end: float, half: float) -> list[tuple[float, float, float]]:
         return [(x - half, 0, start), (x + half, 0, start), (x + half, 0, end), (x - half, 0, end)]
@@ -53,50 +68,39 @@ def _tapes(stage: tuple[float, float]) -> list[tuple[QColor, Floats]]:
         return [(x, y, z) for z, y, x in along_z(z, -reach, reach, half)]
 
     grid = [along_z(x, -front, front, 0.006) for x in xs] + [along_x(z, right, 0.009) for z in zs]
-    edges = [along_z(x, -front, front, 0.015) for x in (-right, right)] + [along_x(-front, right, 0.02)]
-    marks = [along_z(0, -0.16, 0.16, 0.014), along_x(0, 0.16, 0.018)]
-    audience = [along_x(front, right, 0.022), *(along_z(x, front - 0.16, front, 0.014) for x in xs)]
-    return [
-        (faded(CHALK, 0.11), np.array(grid)),
-        (faded(CHALK, 0.26), np.array(edges + marks)),
-        (faded(GOLD, 0.85), np.array(audience)),
-    ]
-
-
-def _strips_seen(camera: Camera, strips: Floats) -> Floats:
-    """(n, 4, 2). A strip that passes behind the camera is shortened, or it would wrap round the picture."""
-    ahead = camera.distance_share(strips) - _NEAREST
-    other, other_ahead = strips[:, ::-1], ahead[:, ::-1]
-    cut = np.where(ahead < 0, ahead / np.minimum(ahead - other_ahead, -1e-9), 0)
-    shown = (np.maximum(ahead, other_ahead) > 0).all(-1)
-    return camera.project((strips + (other - strips) * cut[..., None])[shown])
+    edges = [along_z(x, -front, front, 0.012) for x in (-right, right)] + [along_x(-front, right, 0.02)]
+    centre = [along_z(0, -0.16, 0.16, 0.014), along_x(0, 0.16, 0.018)]
+    audience = [*(along_z(x, front - 0.16, front, 0.014) for x in xs), along_x(front, right, 0.022)]
+    kinds = [(grid, faded(CHALK, 0.1)), (edges + centre, faded(CHALK, 0.24)), (audience, faded(GOLD, 0.85))]
+    return _Tape(
+        np.array([strip for strips, _ in kinds for strip in strips]),
+        [QBrush(colour) for strips, colour in kinds for _ in strips],
+    )
 
 
 def _paint_number_line(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
-    xs = _metres(stage[0] / 2 - 0.2)
-    marks = np.array([(x, 0, stage[1] / 2) for x in xs])
-    shown = camera.distance_share(marks) > _NEAREST
-    if not shown.any():
-        return
-    marks = marks[shown]
-    size = min(0.024 * min(rect.width(), rect.height()), 0.4 * float(camera.scale(marks).min()))
+    size = 0.024 * min(rect.width(), rect.height())
     if size < _LEGIBLE:
         return
+    marks = np.array([(x, 0, stage[1] / 2) for x in _metres(stage[0] / 2)])
+    marks = marks[camera.distance_share(marks) > _NEAREST]
     # The words keep their distance from the edge in the picture, however flat the floor is seen.
-    outward = camera.slopes(marks)[..., 2]
-    outward /= np.linalg.norm(outward, axis=-1, keepdims=True) + 1e-9
-    written = (np.inf, np.inf)
-    for (x, y), (out_x, out_y), metre in zip(
-        camera.project(marks).tolist(), outward.tolist(), xs[shown], strict=True
+    places, slopes = camera.linearised(marks)
+    outward = slopes[..., 2]
+    outward *= size / (np.linalg.norm(outward, axis=-1, keepdims=True) + 1e-9)
+    places += outward
+    gap = np.abs(np.diff(places, axis=0)).max(-1).min(initial=1e9) / size
+    every = 1 if gap > 1.5 else 2 if gap > 0.75 else 5
+    for metre, (x, y), (out_x, out_y) in zip(
+        marks[:, 0].tolist(), places.tolist(), outward.tolist(), strict=True
     ):
-        if max(abs(x - written[0]), abs(y - written[1])) > 1.1 * size:
-            write(painter, str(abs(metre)), x + out_x * size, y + out_y * size, size, colour=faded(GOLD, 0.8))
-            written = (x, y)
+        if metre % every == 0 and rect.contains(x, y):
+            write(painter, f"{abs(metre):g}", x, y, size, colour=_NUMBERS)
         if metre == 0:
-            reach = 2.4 + 3.4 * abs(out_x)
-            x, y = x + out_x * reach * size, y + out_y * reach * size
-            write(painter, "A U D I E N C E", x, y, 0.8 * size, colour=faded(CHALK, 0.55))
+            reach = 1.4 + 3.4 * abs(out_x) / size
+            write(painter, "A U D I E N C E", x + out_x * reach, y + out_y * reach, 0.8 * size, colour=_WORDS)
 
 
-def _metres(reach: float) -> np.ndarray:
-    return np.arange(-int(reach), int(reach) + 1)
+def _metres(edge: float) -> range:
+    """The whole metres on either side of centre, short of the edge."""
+    return range(-int(edge - 0.2), int(edge - 0.2) + 1)

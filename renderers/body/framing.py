@@ -12,10 +12,10 @@ from PySide6.QtCore import QRectF
 from core.body.dance import BodyDance
 from core.body.performance import perform
 from core.body.skeleton import Floats
-from core.motion import place_at
 from core.paper.dance import LineDance
 from core.take import Take
 from renderers.body.camera import VIEW_TURNS, Camera, looking_at
+from renderers.body.following import followed
 from renderers.body.inset import INSET_HEIGHT
 from renderers.scene import Look, View
 
@@ -25,10 +25,6 @@ _SOLO_WIDTH, _SOLO_HEIGHT = 2.25, 2.7
 """The least metres that a soloist's picture holds."""
 _ROOM = np.array(list(product((-1.1, 1.1), (0, 2.25), (-0.8, 0.8))))
 """The corners of the space that a dancer may fill, from their spot."""
-_FOLLOW_SECONDS = np.linspace(-2.5, 2.5, 101)
-_STEADY, _CLOSE = (
-    weights / weights.sum() for weights in (np.hanning(101), np.exp(-((_FOLLOW_SECONDS / 0.3) ** 2)))
-)
 
 
 class Shot(NamedTuple):
@@ -64,8 +60,8 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         shot = _solo_shot(_AGENT_STAGE, look.view, aspect)
     elif len(dance.present) == 1 and look.view != "top":
         shot = _solo_shot(dance.stage, look.view, aspect)
-        slack = min((aspect / shot.zoom - _SOLO_WIDTH) / 2 + 0.1, 0.6)
-        shot = shot._replace(target=_followed(dance, t, slack), still=False)
+        x, z = followed(dance, t, slack=min((aspect / shot.zoom - _SOLO_WIDTH) / 2 + 0.12, 0.7))
+        shot = shot._replace(target=(x, 0, z), still=False)
     else:
         shot = _group_shot(dance, look.view, aspect, look.inset)
     if look.view == "orbit":
@@ -77,14 +73,6 @@ def _solo_shot(stage: tuple[float, float], view: View, aspect: float) -> Shot:
     zoom = min(1 / _SOLO_HEIGHT, aspect / _SOLO_WIDTH)
     tilt, drop = (90, 0) if view == "top" else (10, 1.0 * zoom)
     return _lit(stage, (0, 0, 0), view, tilt, 11, zoom, drop, behind=5, pool=1.9)
-
-
-def _followed(dance: BodyDance, t: float, slack: float) -> tuple[float, float, float]:
-    """The camera drifts after the dancer, and hurries only to keep them within `slack` metres."""
-    places = place_at(dance, t + _FOLLOW_SECONDS)
-    steady, close = _STEADY @ places, _CLOSE @ places
-    x, z = close - slack * np.tanh((close - steady) / slack)
-    return float(x), 0.0, float(z)
 
 
 @cached(LRUCache(64), key=lambda dance, *view: (perform(dance), *view), lock=Lock())

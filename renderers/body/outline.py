@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.body.skeleton import Floats, Poses
-from renderers.body.anatomy import Beads
+from renderers.body.anatomy import BEADS, Beads
 from renderers.body.camera import Camera
 
 Points = NDArray[np.complexfloating]
 _TINY = np.float32(1e-6)
 _CAP = np.array([0, 0.08, 0.3, 0.62], np.float32)
 """Where a rounded end is sampled, from its tip to the last bead's centre."""
+_NEAREST_BEAD = np.pad(np.arange(BEADS), len(_CAP), mode="edge")
+_SWEEP = np.linspace(-1, 1, len(_NEAREST_BEAD), dtype=np.float32)
 
 
 class Ellipses(NamedTuple):
@@ -52,16 +54,19 @@ class Skins(NamedTuple):
         beads = slice(len(_CAP), -len(_CAP))
         inner = edge[..., beads] - (self.high - self.low)[..., beads] * (facing * shares)
         # It runs straight on through the rounded ends, and so meets the next part's band.
-        nearest = np.clip(np.arange(edge.shape[-1]) - len(_CAP), 0, inner.shape[-1] - 1)
-        return self.between(edge, np.minimum(np.maximum(inner[..., nearest], self.low), self.high))
+        return self.between(
+            edge, np.minimum(np.maximum(inner.take(_NEAREST_BEAD, axis=-1), self.low), self.high)
+        )
 
 
 def seen(poses: Poses, camera: Camera, beads: Beads) -> Ellipses:
     """`poses` is (dancers, 22, ...). Perspective is exact at the joints, and linear around each."""
-    slopes = camera.slopes(poses.positions) @ poses.rotations
-    frames = (slopes[..., 0, :] + 1j * slopes[..., 1, :]).astype(np.complex64)[:, beads.joints]
-    joints = camera.project(poses.positions).astype(np.float32).view(np.complex64)[:, beads.joints, 0]
-    return Ellipses(joints + _summed(frames * beads.centres), frames * beads.radii)
+    places, slopes = camera.linearised(poses.positions)
+    # For each joint, four points: its axes in the picture, and then its place.
+    joints = np.concatenate([(slopes @ poses.rotations).swapaxes(-1, -2), places[..., None, :]], axis=-2)
+    frames = joints.astype(np.float32, order="C").view(np.complex64)[..., 0].take(beads.joints, axis=1)
+    axes = frames[..., :3]
+    return Ellipses(frames[..., 3] + _summed(axes * beads.centres), axes * beads.radii)
 
 
 def skins(ellipses: Ellipses) -> Skins:
@@ -84,34 +89,42 @@ def skins(ellipses: Ellipses) -> Skins:
     along = np.concatenate([start, middles, end], axis=-1)
 
     # Beads lead, so that the widest of them is found across whole arrays.
-    x, y, reach, skew, girth = np.moveaxis(np.stack([centres.real, centres.imag, reach, skew, girth]), -1, 1)[
-        ..., None
-    ]
+    beads = np.array([centres.real, centres.imag, reach, skew, girth])
+    x, y, reach, skew, girth = beads.transpose(0, 3, 1, 2)[..., None]
     offset = along - x
     inside = 1.002 - (offset / reach) ** 2
     half = np.where(inside > 0, girth * np.sqrt(np.abs(inside)), np.float32(-1e6))
     middle = y + skew * offset
     low, high = (middle - half).min(0), (middle + half).max(0)
-    missed = low > high
-    return Skins(origin, heading, along, np.where(missed, 0, low), np.where(missed, 0, high))
+    found = low <= high
+    return Skins(origin, heading, along, low * found, high * found)
 
 
-def caps(ellipses: Ellipses, toward: Floats, spread: Floats, *, mirrored: bool, size: int) -> Points:
-    """(dancers, patches, 2 × size): what shows of each ellipsoid within `spread` radians of `toward`."""
-    axes = ellipses.axes[:, :, 0]
-    eye = _unit(_cross(axes.real, axes.imag) * (1 if mirrored else -1))
-    facing = _summed(eye * toward)[..., None]
-    aside = _unit(toward - facing * eye + _TINY)
-    aslant = np.sqrt(np.abs(1 - facing**2)) + _TINY
-    u, v = _summed(axes * aside)[..., None], _summed(axes * _cross(eye, aside))[..., None]
-    cos, sin = np.cos(spread)[:, None], np.sin(spread)[:, None]
-    sweep = np.linspace(-1, 1, size, dtype=np.float32)
+def caps(ellipses: Ellipses, bases: Floats, spread: Floats, *, mirrored: bool) -> Points:
+    """(dancers, patches, points): what shows of each ellipsoid within `spread` (patches, 1) radians of a pole.
+
+    `bases` (patches, 3, 3) has two axes across each pole and then the pole as its columns, right-handed.
+    """
+    axes = ellipses.axes @ bases
+    x, y, pole = axes[..., 0], axes[..., 1], axes[..., 2]
+    # On the unit sphere, the eye lies in the one direction that the picture flattens.
+    across = (y.conj() * pole).imag + 1j * (pole.conj() * x).imag
+    facing = (x.conj() * y).imag
+    if not mirrored:
+        across, facing = -across, -facing
+    aslant = np.abs(across) + _TINY**2
+    bearing, length = across / aslant, np.hypot(aslant, facing)
+    aslant, facing = aslant / length, facing / length
+    near, aside = x * bearing.real + y * bearing.imag, y * bearing.real - x * bearing.imag
+
     # The visible part of the cap's own edge, and then the part of the ellipsoid's rim inside the cap.
-    turn = np.arccos(np.clip(-cos * facing / (sin * aslant), -1, 1)) * sweep
-    edge = (cos * aslant - sin * facing * np.cos(turn)) * u + sin * np.sin(turn) * v
-    turn = np.arccos(np.clip(cos / aslant, -1, 1)) * -sweep
-    rim = np.where(cos < aslant, np.cos(turn) * u + np.sin(turn) * v, edge[..., -1:])
-    return ellipses.centres + np.concatenate([edge, rim], axis=-1)
+    cos, sin = np.cos(spread), np.sin(spread)
+    limits = np.array([-cos * facing / sin, cos + 0 * facing]) / aslant
+    turns = np.arccos(np.minimum(np.maximum(limits, -1), 1)) * _SWEEP
+    (edge_cos, rim_cos), (edge_sin, rim_sin) = np.cos(turns), np.sin(turns)
+    edge = cos * pole + sin * (edge_cos * near + edge_sin * aside)
+    rim = rim_cos * (aslant * pole - facing * near) - rim_sin * aside
+    return ellipses.centres + np.concatenate([edge, np.where(cos < aslant, rim, edge[..., -1:])], axis=-1)
 
 
 def rounded(outlines: Points) -> Points:
@@ -131,14 +144,6 @@ def _corner_cutter(size: int) -> Points:
     return np.stack([0.75 * same + 0.25 * after, 0.25 * same + 0.75 * after], axis=-1).reshape(size, -1)
 
 
-# NumPy's own sum, cross and norm are slow over an axis of three.
 def _summed(vectors: np.ndarray) -> np.ndarray:
+    # NumPy's own sum is slow over an axis of three.
     return vectors[..., 0] + vectors[..., 1] + vectors[..., 2]
-
-
-def _cross(a: Floats, b: Floats) -> Floats:
-    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / (np.sqrt(_summed(vectors**2))[..., None] + _TINY**2)

@@ -6,19 +6,19 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath
 
 from core.body.skeleton import Poses
 from renderers.body import outline
-from renderers.body.anatomy import BEADS, PARTS, stacked
+from renderers.body.anatomy import PARTS, stacked
 from renderers.body.camera import Camera
 from renderers.palette import faded
 from renderers.polygons import polygon
 
-_LEGS = stacked([part.beads for part in PARTS if part.layer.endswith("Leg")], BEADS)
+_LEGS = stacked([part.beads for part in PARTS if part.layer.endswith("Leg")])
 _FADES_BY = 0.7
 """Metres above the floor."""
 _TINT = QColor("#1a1238")
 
 
 def paint_reflections(painter: QPainter, camera: Camera, poses: Poses) -> None:
-    mirror = camera.bent((0, -1, 0))
+    mirror = camera.reflecting()
     legs = outline.skins(outline.seen(poses, mirror, _LEGS)).outlines()
     # One polygon a dancer, so that overlaps are no darker: each part is reached and left along one line.
     hub = np.broadcast_to(legs[:, :1, :1], (*legs.shape[:2], 1))

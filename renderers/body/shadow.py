@@ -10,23 +10,26 @@ from core.body.skeleton import JOINT, Poses
 from renderers.body.camera import Camera
 from renderers.offscreen import pixels
 
-_FEET = [[JOINT[f"{side}Foot"], JOINT[f"{side}ToeBase"]] for side in ("Left", "Right")]
+_POOLS = np.zeros((3, len(JOINT)))
+"""The middle of the body and of each foot, as weights on the joints."""
+_POOLS[0] = 1 / len(JOINT)
+for _row, _side in enumerate(("Left", "Right"), 1):
+    _POOLS[_row, [JOINT[f"{_side}Foot"], JOINT[f"{_side}ToeBase"]]] = 0.35, 0.65
+_RESTING_FOOT = 0.06
 _BLOT_PIXELS = 64
 
 
 def paint_shadows(painter: QPainter, camera: Camera, poses: Poses, *, detail: int, darkness: float) -> None:
     """A pool under each dancer and a smaller one under each foot, which shrink as they leave the floor."""
-    feet = poses.positions[:, _FEET]
-    lift = np.maximum(feet[..., 1].min(-1) - 0.02, 0)
-    centres = np.concatenate([poses.positions.mean(1, keepdims=True), feet.mean(2)], axis=1) * (1, 0, 1)
-    radii = np.column_stack([0.55 / (1 + 2 * lift.min(-1)), 0.2 * np.maximum(1 - 3 * lift, 0)])
-    if not detail:
-        centres, radii = centres[:, :1], radii[:, :1]
-    halves = np.linalg.norm(camera.slopes(centres)[..., ::2], axis=-1) * radii[..., None]
-    boxes = np.concatenate([camera.project(centres) - halves, 2 * halves], axis=-1)
+    centres = _POOLS @ poses.positions
+    lifts = np.maximum(centres[:, 1:, 1] - _RESTING_FOOT, 0)
+    radii = np.concatenate([0.55 / (1 + 2 * lifts.min(-1, keepdims=True)), 0.2 - 0.5 * lifts], axis=-1)
+    places, slopes = camera.linearised(centres * (1, 0, 1))
+    halves = np.hypot(slopes[..., 0], slopes[..., 2]) * radii[..., None]
+    boxes = np.concatenate([places - halves, 2 * halves], axis=-1)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     blot = _blot(darkness)
-    for box in boxes[radii > 0.02].tolist():
+    for box in (boxes[radii > 0.02] if detail else boxes[:, 0]).tolist():
         painter.drawImage(QRectF(*box), blot)
 
 

@@ -1,5 +1,6 @@
 """Paints dancers as solid figures, far to near and limb by limb."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from PySide6.QtGui import QBrush, QPainter
 
 from core.body.skeleton import JOINT, NAMES, Floats, Poses
 from renderers.body import outline
-from renderers.body.anatomy import BEADS, LAYERS, PARTS, PATCHES, Beads, Part, Patch, stacked
+from renderers.body.anatomy import LAYERS, PARTS, PATCHES, Beads, Part, Patch, stacked
 from renderers.body.bib import Bibs
 from renderers.body.camera import Camera
 from renderers.body.costume import costume
@@ -29,10 +30,10 @@ class _Model(NamedTuple):
 
     parts: list[Part]
     patches: list[Patch]
-    part_beads: Beads
-    patch_beads: Beads
+    beads: Beads
+    """A row for each part, and then one for each patch."""
     shades: Floats
-    toward: Floats
+    bases: Floats
     spread: Floats
 
 
@@ -68,23 +69,20 @@ def far_to_near(poses: Poses, camera: Camera) -> list[int]:
     return np.argsort(-camera.depth(poses.positions[:, 0])).tolist()
 
 
-def detail_for(painter: QPainter, camera: Camera, poses: Poses) -> int:
-    """From 0 to 2: small figures leave out what could not be seen."""
-    scale = camera.scale(poses.positions[:, 0]).mean() * painter.deviceTransform().m22()
-    return int(np.searchsorted(_DETAIL_FROM, scale))
+def detail_for(painter: QPainter, camera: Camera, dancers: int = 1) -> int:
+    """From 0 to 2: small figures leave out what could not be seen, and a crowd does so sooner."""
+    pixels = camera.zoom * painter.device().devicePixelRatioF()
+    return bisect(_DETAIL_FROM, pixels / (1 + 0.02 * dancers))
 
 
 def _shapes(poses: Poses, camera: Camera, detail: int) -> Floats:
     """(dancers, shapes, points, 2): the patches, the parts, their shadows and their highlights."""
     model, mirrored = _model(detail), camera.mirrored
-    skins = outline.skins(outline.seen(poses, camera, model.part_beads))
-    patches = outline.caps(
-        outline.seen(poses, camera, model.patch_beads),
-        model.toward,
-        model.spread,
-        mirrored=mirrored,
-        size=skins.along.shape[-1],
-    )
+    centres, axes = outline.seen(poses, camera, model.beads)
+    rows = len(model.parts)
+    skins = outline.skins(outline.Ellipses(centres[:, :rows], axes[:, :rows]))
+    lone = outline.Ellipses(centres[:, rows:, :1], axes[:, rows:, :1])
+    patches = outline.caps(lone, model.bases, model.spread, mirrored=mirrored)
     groups = [patches, skins.outlines()]
     light = -_LIGHT.conjugate() if mirrored else _LIGHT
     if detail > 0:
@@ -106,15 +104,16 @@ def _layer_depths(poses: Poses, camera: Camera) -> Floats:
 def _model(detail: int) -> _Model:
     parts = [part for part in PARTS if part.detail <= detail]
     patches = [patch for patch in PATCHES if patch.detail <= detail]
-    toward = np.array([patch.toward for patch in patches], np.float32)
+    poles = np.array([patch.toward for patch in patches], np.float32)
+    across = np.cross(poles, (1, 0, 0))
+    bases = np.stack([across, np.cross(poles, across), poles], axis=-1)
     return _Model(
         parts,
         patches,
-        stacked([part.beads for part in parts], BEADS),
-        stacked([(patch.bead,) for patch in patches], 1),
+        stacked([part.beads for part in parts] + [(patch.bead,) for patch in patches]),
         np.array([part.shade for part in parts], np.float32),
-        toward / np.linalg.norm(toward, axis=-1, keepdims=True),
-        np.radians([patch.spread for patch in patches], dtype=np.float32),
+        (bases / np.linalg.norm(bases, axis=1, keepdims=True)).astype(np.complex64),
+        np.radians([[patch.spread] for patch in patches], dtype=np.float32),
     )
 
 

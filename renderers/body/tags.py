@@ -29,11 +29,11 @@ def paint_tags(
     short = min(rect.width(), rect.height())
     if short < _SMALLEST_PICTURE or not tags:
         return
-    size = max(min(0.14 * float(camera.scale(np.zeros(3))), 0.028 * short), 9)
+    size = max(min(0.14 * camera.zoom, 0.028 * short), 9)
     # Clear of the feet, which reach further down the picture the more they are seen from above.
-    below = 0.3 * np.linalg.norm(camera.slopes(spots)[:, 1, ::2], axis=-1) + size
-    x, y = camera.project(spots).T
-    places = np.column_stack([x, y + below]).round().tolist()
+    places, slopes = camera.linearised(spots)
+    places[:, 1] += 0.3 * np.hypot(slopes[:, 1, 0], slopes[:, 1, 2]) + size
+    places = places.round().tolist()
     for row in sorted(tags, key=lambda row: (row == chosen, places[row][1])):
         colour, plate = (NIGHT, GOLD) if row == chosen else (CHALK, PLATE)
         write(painter, tags[row], *places[row], size, colour=colour, plate=plate, room=9 * size)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
@@ -64,7 +63,7 @@ def _paint(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look, *,
 
 
 def _bibs_show(camera: Camera, look: Look) -> bool:
-    return look.view not in ("side", "top") and bib.HEIGHT * float(camera.scale(np.zeros(3))) >= _LEGIBLE_BIB
+    return look.view not in ("side", "top") and bib.HEIGHT * camera.zoom >= _LEGIBLE_BIB
 
 
 def _paint_theatre(painter: QPainter, rect: QRectF, shot: Shot, camera: Camera) -> None:
@@ -84,7 +83,7 @@ def _draw_still_theatre(painter: QPainter, rect: QRectF, shot: Shot) -> None:
 def _paint_cast(
     painter: QPainter, camera: Camera, poses: Poses, cast: list[int], look: Look, *, stick: bool
 ) -> None:
-    detail = detail_for(painter, camera, poses)
+    detail = detail_for(painter, camera, len(cast))
     paint_shadows(painter, camera, poses, detail=detail, darkness=0.42)
     if stick:
         paint_sticks(painter, camera, poses, cast, highlight=look.highlight)

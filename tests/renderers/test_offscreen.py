@@ -6,7 +6,8 @@ from pathlib import Path
 WRITE_A_WORD = """
 from renderers.lettering import write
 from tests.scenes import drawn
-print((drawn(lambda painter, rect: write(painter, "Eight", 50, 20, 24), (100, 40), fill=0) > 200).all(-1).sum())
+image = drawn(lambda painter, rect: write(painter, "Eight", 50, 20, 24), (100, 40), fill=0)
+print((image > 200).all(-1).sum())
 """
 
 
