@@ -149,7 +149,7 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
         followed = foot != needed[-1] or min(leaves) <= 0
         time = -0.5 if followed and plan.landed[foot] <= start - 0.95 else 0.0
         weight = 1.0 if followed else 0.5
-        steps.append(Fall(min(time, leaves[foot] - 0.1), foot, "step", stance[foot], weight, 0))
+        steps.append(Fall(time, foot, "step", stance[foot], weight, 0))
     return steps
 
 

@@ -20,6 +20,12 @@ def ease(share: Floats) -> Floats:
     return share * share * (3 - 2 * share)
 
 
+def snap(share: Floats) -> Floats:
+    """Like `ease` with the least jerk: quicker in the middle, stiller at the ends."""
+    share = clamp(share, 0.0, 1.0)
+    return share * share * share * (10 + share * (6 * share - 15))
+
+
 def dot(a: Floats, b: Floats) -> Floats:
     return np.einsum("...i,...i", a, b)
 
@@ -130,7 +136,7 @@ UPRIGHT = Chart(_Y, _Z, -_X)
 
 
 def leaning(pitch: Floats, yaw: Floats, roll: Floats) -> Floats:
-    """Rotations that lean the up axis, then twist about it. Unlike Euler angles, a deep bow is no special case."""
+    """Lean the up axis, then twist about it. Unlike with Euler angles, a deep bow is no special case."""
     up = UPRIGHT.direction(pitch, roll)
     forward = UPRIGHT.pole(up, -yaw)
     return side_by_side(cross(up, forward), up, forward)

@@ -26,7 +26,7 @@ def poses_along(levels: ArrayLike) -> Poses:
     whole, part = np.divmod(rows.ravel(), 1)
     before, after = samples[whole.astype(int)], samples[whole.astype(int) + 1]
     still, both = np.zeros(rows.size), np.zeros((rows.size, 2))
-    ground = Ground(both[..., None] + move.stance, both, both, both, still, still, still)
+    ground = Ground(both[..., None] + move.stance, both, both, both, still, still, still, still)
     positions, rotations = solve(before + part[:, None] * (after - before), ground)
     shape = (*rows.shape, len(NAMES), 3)
     return Poses(positions.reshape(shape), rotations.reshape(*shape, 3))

@@ -1,6 +1,6 @@
 """From a move's channels and the footwork under it to a posed skeleton.
 
-Everything is solved in the frame of the dancer's facing, and each right limb as the mirror image of a left one.
+It is solved in the frame of the dancer's facing, and each right limb as the mirror image of a left one.
 """
 
 from typing import NamedTuple
@@ -19,9 +19,9 @@ BALL_HEIGHT = 0.02
 
 _HIP = OFFSETS[JOINT["LeftUpLeg"]] * SIDED
 _INSTEP = OFFSETS[JOINT["LeftToeBase"]]
-_INSTEP_LENGTH, _INSTEP_SLOPE = np.hypot(*_INSTEP[1:]), np.arctan2(-_INSTEP[1], _INSTEP[2])
+_INSTEP_LENGTH = np.linalg.norm(_INSTEP)
 _SOLE = 0.18
-_LONGEST_LEG = LEG.upper + LEG.lower - 0.0004
+_LONGEST_LEG = LEG.upper + LEG.lower - 0.0025
 _SHOULDER_OUT = 0.175
 _LIMBS = [
     [JOINT[side + part] for part in ("Shoulder", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot", "ToeBase")]
@@ -57,8 +57,10 @@ class Ground(NamedTuple):
     """(N, 2): where the weight is."""
     side: Floats
     """(N,): 1 with the weight on the left foot, -1 on the right."""
+    air: Floats
+    """(N,): how far a jump has left the floor."""
     spring: Floats
-    """(N,): how far a jump has raised the pelvis or, before and after it, lowered it."""
+    """(N,): how far the legs stretch for a jump or, below 0, bend for it."""
     pulse: Floats
     """(N,): 1 on the count, 0 between counts."""
 
@@ -90,7 +92,7 @@ def solve(values: Floats, ground: Ground) -> Poses:
     behind = written * (0.085 - 0.6 * np.maximum(level, 0)) + 0.12 * squat + 0.3 * dip
     pelvis = side_by_side(
         values[:, _SHIFT_X] + 0.035 * sway - 0.13 * lean[:, 0],
-        STANDING + level,
+        STANDING + level + np.maximum(ground.spring, 0),
         values[:, _SHIFT_Z] - behind - 0.13 * lean[:, 2],
     )
     legs = _legs(values.T[_LEGS].transpose(0, 2, 1), pelvis, rotations[:, 0], feet, dip, written, ground)
@@ -148,14 +150,17 @@ def _legs(
     gesture, a, b, bend, knee, point, turnout, heel = channels
     gesture = ease(1.5 * gesture) * ground.free
     sockets = _HIP @ hips.transpose(0, 2, 1)
-    balls = side_by_side(feet[..., 0], ground.clearance + BALL_HEIGHT, feet[..., 1])
+    air = ground.air[:, None]
+    stretch = 0.03 * np.tanh(air / 0.06)
+    clearance = ground.clearance * np.exp(-air / 0.03)
+    balls = side_by_side(feet[..., 0], clearance + BALL_HEIGHT - stretch, feet[..., 1])
     balls = (balls - sockets - (pelvis * [1, 0, 1])[:, None]) * SIDED
 
     # Heels rise by themselves: behind the body, on a rise, in a deep bend, in a step and in the air.
     level = pelvis[:, 1, None] - STANDING
     behind = -(balls[..., 0] * np.sin(turnout) + balls[..., 2] * np.cos(turnout))
     rolled = ease((behind + 0.02 - 0.7 * np.minimum(level + 0.1, 0)) / 0.48)
-    raised = np.maximum(10.5 * level, 0) + 7 * ground.clearance + clamp(9 * ground.spring, 0.0, 0.8)[:, None]
+    raised = np.maximum(10.5 * level, 0) + 7 * clearance + 12 * stretch
     heel = heel + written[:, None] * np.maximum(np.hypot(rolled, raised) - np.maximum(heel, 0), 0)
     heel = clamp(heel, -0.6, 1.2)
     balls[..., 1] -= _SOLE * np.sin(np.minimum(heel, 0))
@@ -164,20 +169,21 @@ def _legs(
     ankles = balls - planted @ _INSTEP
 
     room = np.sqrt(np.maximum(_LONGEST_LEG**2 - ankles[..., 0] ** 2 - ankles[..., 2] ** 2, 0.01))
-    highest = ankles[..., 1] + room + gesture * (0.3 + gesture)
+    highest = ankles[..., 1] + stretch + room + gesture * (0.3 + gesture)
     soft = 0.004
     lowest = np.logaddexp(np.logaddexp(highest[:, 0] / -soft, highest[:, 1] / -soft), pelvis[:, 1] / -soft)
-    pelvis[:, 1] = np.maximum(-soft * lowest - dip, 0.16) + np.maximum(ground.spring, 0)
+    pelvis[:, 1] = np.maximum(-soft * lowest - dip, 0.16)
+    ankles[..., 1] -= pelvis[:, 1, None]
+    pelvis[:, 1] += ground.air
 
     shaped = LEG.chart.direction(a, b) * LEG.length(bend)[..., None]
-    droop = clamp(_INSTEP_SLOPE + point + bend / 2 - a, 0.5, np.pi / 2)
-    floor = 2.2 * BALL_HEIGHT + _INSTEP_LENGTH * np.sin(droop) - sockets[..., 1] - pelvis[:, 1, None]
-    shaped[..., 1] = np.maximum(shaped[..., 1], floor)
-    ankles[..., 1] -= pelvis[:, 1, None]
     reach = ankles + gesture[..., None] * (shaped - ankles)
     # Blending by length as well as by place keeps a straight leg straight as it swings.
     lengths = np.sqrt(dot(ankles, ankles)) * (1 - gesture) + np.sqrt(dot(shaped, shaped)) * gesture
     reach[..., ::2] *= (lengths / np.sqrt(dot(reach, reach) + 1e-9))[..., None]
+    # A shape that sweeps past the floor leaves room for the pointed foot.
+    clear = BALL_HEIGHT + ground.clearance + _INSTEP_LENGTH - sockets[..., 1] - pelvis[:, 1, None]
+    reach[..., 1] += ease(5 * gesture) * 0.02 * np.logaddexp(0, (clear - reach[..., 1]) / 0.02)
 
     frames = np.empty((*a.shape, 4, 3, 3))
     frames[:, :, :2] = -LEG.bones(reach, turnout + knee)[..., [1, 0, 2]]

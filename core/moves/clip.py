@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.body.geometry import ARM, clamp, ease
+from core.body.geometry import ARM, clamp, ease, snap
 from core.body.skeleton import Floats
 from core.moves.channels import LAYERS, WIDTH, columns, mirror, unpack
 from core.moves.move import Attack, Move
@@ -81,8 +81,7 @@ def _between(key_times: Floats, keys: Floats, times: Floats, attack: Attack) -> 
     gaps, changes = np.diff(key_times)[:, None], np.diff(keys, axis=0)
     gap, left = gaps[index], (key_times[index + 1] - times)[:, None]
     if attack == "sharp":
-        share = clamp(1 - left / np.minimum(gap, 0.85), 0.0, 1.0)
-        return keys[index] + changes[index] * share**3 * (10 - 15 * share + 6 * share**2)
+        return keys[index] + changes[index] * snap(1 - left / np.minimum(gap, 0.9))
     if attack == "smooth":
         return keys[index] + changes[index] * ease(1 - left / np.minimum(gap, 1))
 
