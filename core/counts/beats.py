@@ -1,21 +1,83 @@
-"""Beats at a known tempo."""
+"""Beats at a known tempo.
+
+The loudest onsets are often off the beat, and a tracker that chases them slips there and back. So a clock is
+first locked to the music's finest grid, blind to which of its ticks is the beat; the beat is then chosen among
+the ticks from the whole song's evidence; and last each beat is set exactly on its onset.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.audio.song import Samples
+from core.counts.cues import RATE, Cues, peaks_at, sharpened, smoothed
+from core.counts.grid import Indices, Times, nearest
+from core.counts.tempo import DIVISIONS, Pulse
+from core.counts.viterbi import best_path
+from core.progress import SILENT, Progress
 
-_STEADINESS = 400.0
+_PHASES = np.unique([0, *DIVISIONS, *(1 - DIVISIONS)])
 _LEEWAY = 0.2
+"""How far one beat's length may stray from the tempo."""
+_STEADINESS = 400.0
+"""A beat that strays by 5% costs 1, where a clear onset earns about 3."""
+_STEADY_SLIP, _SHAKY_SLIP = 100.0, 20.0
+"""What a change to another tick costs, where a clear onset earns about 2."""
+_JITTER = 0.02
+_NEAR = 0.12
+"""How far from its tick a beat may be set, in beats."""
 
 
-def follow(strength: Samples, periods: NDArray[np.float64]) -> NDArray[np.intp]:
+def find_beats(cues: Cues, onsets: Samples, pulse: Pulse, progress: Progress = SILENT) -> Times:
+    """The beats, in seconds. `onsets` are the cues' own, sharpened."""
+    strength = _scaled(smoothed(onsets.mean(axis=1), 1))
+    clock = _follow(_blind(strength, pulse), pulse.periods, progress.part(0, 0.5))
+    ticks = clock[:, None] + np.append(np.diff(clock), pulse.periods[-1])[:, None] * _PHASES
+    # Hi-hats and strums start sharply anywhere; kicks, snares and bass notes put their weight on the beat.
+    weight = _scaled(onsets.mean(axis=1) + sharpened(cues.punches)[:, :3].mean(axis=1))
+    fresh = np.transpose([cues.fresh_notes(np.append(row, cues.frames)).sum(axis=1) for row in ticks.T])
+    evidence = np.sqrt(peaks_at(weight, ticks)) + fresh / (fresh.mean() + 1e-9)
+    path = best_path(evidence, np.eye(len(_PHASES)) - 1, stiffness=_slip_costs(clock))
+    chosen, frames = np.sort(ticks[np.arange(len(path)), path]), np.arange(len(strength))
+    near = np.abs(frames - chosen[nearest(chosen, frames)]) < _NEAR * pulse.periods
+    return _follow(np.where(near, strength, -2), pulse.periods, progress.part(0.5, 1)) / RATE
+
+
+def evened(beats: Times) -> Times:
+    """The beats without the jitter of frames and of players. Greater changes of pace are kept."""
+    padded = np.pad(beats, 4, mode="reflect", reflect_type="odd")
+    steady = np.convolve(padded, np.bartlett(11)[1:-1] / 5, mode="valid")
+    return beats + np.clip(steady - beats, -_JITTER, _JITTER)
+
+
+def _blind(strength: Samples, pulse: Pulse) -> Samples:
+    """`strength` with its divisions of the beat added in, so that it is about the same on each of them."""
+    frames, blind = np.arange(len(strength)), strength.copy()
+    for division, likeness in zip(DIVISIONS, pulse.divisions.T, strict=True):
+        sides = sum(np.interp(frames + side * division * pulse.periods, frames, strength) for side in (-1, 1))
+        blind += sides * np.sqrt(likeness) / (2 if division == 1 / 2 else 1)
+    return _scaled(blind)
+
+
+def _slip_costs(clock: Indices) -> NDArray[np.float64]:
+    """A clock that runs like a metronome has not slipped there. One that stumbles may have."""
+    padded = np.pad(clock, 8, mode="reflect", reflect_type="odd")
+    spans = padded[8:] - padded[:-8]
+    gained = 8 * np.abs(spans[8:] / np.maximum(spans[:-8], 1) - 1)
+    return np.interp(smoothed(gained, 4), [0.05, 0.2], [_STEADY_SLIP, _SHAKY_SLIP])
+
+
+def _scaled(values: Samples) -> Samples:
+    return values / (values.std() + 1e-9)
+
+
+def _follow(strength: Samples, periods: NDArray[np.float64], progress: Progress) -> Indices:
     """The frames with the highest sum of `strength`, less a cost for gaps that stray from `periods`."""
-    frames, margin = len(strength), int(2 * periods.max()) + 1
+    frames, margin = len(strength), int(2 * periods.max())
     totals = np.zeros(margin + frames)
     origins = np.empty(frames, np.intp)
     first = 0
     while first < frames:
+        progress.report(first / frames, "Finding the beats")
         period = periods[first]
         gaps = np.arange(int(period * (1 - _LEEWAY)), int(period * (1 + _LEEWAY)) + 2)
         # No frame of a block this short can follow another of the same block.

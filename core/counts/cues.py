@@ -1,12 +1,14 @@
 """What the tracker listens to: where sounds start in each register, the timbre, and the notes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.analysis import spectrum
 from core.audio.song import Samples
+from core.model import Span
 from core.progress import SILENT, Progress
 
 HOP = spectrum.HOP // 2
@@ -35,14 +37,32 @@ class Cues:
     notes: Samples
     """(frames / 4, 60): how strongly each semitone from A1 stands out of the spectrum."""
 
+    @cached_property
+    def punches(self) -> Samples:
+        """(frames, 5): each register's rise in amplitude. Unlike `onsets`, it tells a hard hit from a soft one."""
+        padded = np.pad(self.levels, ((2, 1), (0, 0)))
+        return np.maximum(padded[3:] - padded[:-3], 0)
+
+    @cached_property
+    def sounding(self) -> Span:
+        """From the first sound to the last, in seconds."""
+        level = self.levels.mean(axis=1)
+        heard = np.flatnonzero(level >= np.quantile(level, 0.9) / 50 + level.max() / 1000) / RATE
+        return float(heard[0]), float(heard[-1])
+
     @property
     def frames(self) -> int:
         return len(self.onsets)
 
-    def harmony(self, edges: ArrayLike) -> tuple[Samples, Samples]:
-        """The pitch classes of the bass and of the chords between the frames `edges`, each (spans, 12)."""
-        octaves = means(self.notes, np.asarray(edges) / _NOTE_STRIDE).reshape(-1, _OCTAVES, 12)
-        return octaves[:, :2].sum(axis=1), octaves[:, 1:].sum(axis=1)
+    def notes_between(self, edges: ArrayLike) -> Samples:
+        """(spans, 5 octaves, 12): the notes between successive frames `edges`."""
+        return means(self.notes, np.asarray(edges) / _NOTE_STRIDE).reshape(-1, _OCTAVES, 12)
+
+    def fresh_notes(self, edges: ArrayLike) -> Samples:
+        """(spans, 2): how much sounds in each span that did not in the last, in the bass and above it."""
+        notes = self.notes_between(edges)
+        rises = (np.maximum(np.diff(notes, axis=0, prepend=notes[:1]), 0) ** 2).sum(axis=2)
+        return np.sqrt(np.add.reduceat(rises, [0, 2], axis=1))
 
 
 def listen(mono: Samples, progress: Progress = SILENT) -> Cues:
@@ -76,6 +96,19 @@ def smoothed(values: NDArray[np.floating], reach: int) -> Samples:
     index = np.arange(len(values))
     start, end = np.maximum(index - reach, 0), np.minimum(index + reach + 1, len(values))
     return ((sums[end] - sums[start]).T / (end - start)).T.astype(np.float32)
+
+
+def sharpened(rises: Samples) -> Samples:
+    """(frames, registers): rises above their surroundings, about as strong in soft passages as in loud ones."""
+    peaks = np.maximum(rises - smoothed(rises, 12), 0)
+    power = smoothed(peaks**2, round(3 * RATE))
+    return peaks / np.sqrt(power + 0.1 * power.mean(axis=0) + 0.1 * power.mean() + 1e-12)
+
+
+def peaks_at(values: Samples, frames: ArrayLike) -> Samples:
+    """The highest row values within 25 ms of each of `frames`."""
+    around = np.round(frames).astype(int)[None] + np.arange(-2, 3).reshape(-1, *[1] * np.ndim(frames))
+    return values[np.clip(around, 0, len(values) - 1)].max(axis=0)
 
 
 def unit(rows: NDArray[np.floating], floor: float = 1e-6) -> Samples:

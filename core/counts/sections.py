@@ -14,7 +14,8 @@ _LONGEST = 32
 def describe(cues: Cues, edges: NDArray[np.float64]) -> tuple[Samples, Samples]:
     bars = len(edges) - 1
     quarters = np.interp(np.arange(4 * bars + 1) / 4, np.arange(bars + 1), edges)
-    bass, chords = cues.harmony(quarters)
+    octaves = cues.notes_between(quarters)
+    bass, chords = octaves[:, :2].sum(axis=1), octaves[:, 1:].sum(axis=1)
     notes = np.hstack([0.6 * unit(bass, 0.3), unit(chords, 0.3)])
     notes = unit((notes - notes.mean(axis=0)).reshape(bars, -1), 0.3)
     timbre = means(cues.timbre, edges)
@@ -37,7 +38,7 @@ def likeness(notes: Samples, sound: Samples) -> Samples:
     return alike
 
 
-def find_sections(cues: Cues, edges: NDArray[np.float64]) -> tuple[Indices, list[int]]:
+def find_sections(cues: Cues, edges: NDArray[np.float64], odd, progress) -> tuple[Indices, list[int]]:
     notes, sound = describe(cues, edges)
     alike = likeness(notes, sound)
     starts = _starts(alike, sound, np.diff(edges) / RATE)

@@ -1,5 +1,7 @@
 """The tempo through a song, from how its onsets repeat."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -8,50 +10,98 @@ from scipy import fft
 from core.audio.song import Samples
 from core.counts.cues import RATE, Cues, smoothed
 from core.counts.viterbi import best_path
+from core.progress import SILENT, Progress
 
-_TEMPOS = np.geomspace(55, 220, 240)
-_PERIODS = 60 * RATE / _TEMPOS
-_WINDOW, _STRIDE, _LAGS = 1024, 128, 700
-_USUAL, _SPREAD = 120.0, 1.0
-_BEND, _JUMP = 12.0, 3.0
+DIVISIONS = np.array([1 / 4, 1 / 3, 1 / 2])
+"""The parts of a beat at which music puts notes."""
 
-_BARS = ((1, 2, 4, 8), (1, 3, 6))
-_DIVISIONS = ((1 / 2, 1 / 4), (1 / 3, 2 / 3))
+_OCTAVES = np.linspace(-1.1, 0.9, 240)
+"""The tempos tried, in octaves from the usual one: 56 to 224 counts a minute."""
+_USUAL = 120.0
+_PERIODS = 60 * RATE / (_USUAL * 2**_OCTAVES)
+_WINDOW, _STRIDE, _LAGS = 1024, 128, 768
+"""Frames: 12 s of music is judged every 1.5 s."""
+_WINDOWS_AT_ONCE = 256
+# What a change of tempo costs, where a window of typical music at its best tempo earns 1.
+_BEND, _JUMP, _REGROUPING = 12.0, 8.0, 16.0
+_CHANCE = 0.065
+_FAINTEST = 0.01
+"""Onsets that stand out less than this are the ripple of a held tone."""
 
 
-def sharpened(cues: Cues) -> Samples:
-    """(frames, 5): onsets above their surroundings, equally strong in loud and in soft passages."""
-    peaks = np.maximum(cues.onsets - smoothed(cues.onsets, 12), 0)
-    power = smoothed(peaks**2, round(3 * RATE))
-    return peaks / np.sqrt(power + 0.1 * power.mean(axis=0) + 0.1 * power.mean() + 1e-12)
+class Pulse(NamedTuple):
+    """The arrays have a row a frame."""
+
+    periods: NDArray[np.float64]
+    """Frames a beat."""
+    divisions: Samples
+    """How much like the beat each of `DIVISIONS` sounds, from 0 to 1."""
+    clarity: float
+    """How well the clearer half of the song repeats: about 0.02 for noise, and 0.6 for a drum machine."""
 
 
-def repeats(onsets: Samples) -> Samples:
+def find_pulse(onsets: Samples, progress: Progress = SILENT) -> Pulse:
+    """The likeliest tempo at each frame of `onsets` (frames, registers). It drifts freely and seldom jumps."""
+    repeats = _repeats(onsets, progress)
+    clarity, salience = _salience(repeats)
+    scores = salience * np.exp(-0.5 * _OCTAVES**2)
+    path = best_path(scores / (scores.max(axis=1).mean() + 1e-9), -_change_costs())
+    windows, periods = np.arange(len(path)), _PERIODS[path]
+
+    def heard(multiples: NDArray[np.float64]) -> Samples:
+        return repeats[windows[:, None], np.round(periods[:, None] * multiples).astype(int)]
+
+    floor = np.minimum(heard(np.array([1 / 8, 7 / 8])).min(axis=1, keepdims=True), 0)
+    divisions = (heard(1 - DIVISIONS) - floor) / (np.maximum(heard(np.ones(1)), 0.05) - floor)
+    window = np.minimum((np.arange(len(onsets)) + _STRIDE // 2) // _STRIDE, len(path) - 1)
+    return Pulse(
+        periods[window],
+        np.clip(smoothed(divisions, 2), 0, 1)[window],
+        float(np.sort(clarity[windows, path])[len(path) // 2 :].mean()),
+    )
+
+
+def has_pulse(cues: Cues, pulse: Pulse) -> bool:
+    """Whether the onsets repeat better than by chance, which favours those that are few and far apart."""
+    starkness = float((cues.onsets - smoothed(cues.onsets, 12))[4:-4].clip(0).mean(axis=1).std())
+    return starkness > _FAINTEST and pulse.clarity > _CHANCE + 0.4 * min(starkness, 0.25)
+
+
+def _repeats(onsets: Samples, progress: Progress) -> Samples:
+    """(windows, lags): the autocorrelation of the onsets, summed over the registers."""
     soft = smoothed(onsets, 1)
     soft -= smoothed(soft, round(RATE))
     padded = np.pad(soft.T, ((0, 0), (_WINDOW // 2, _WINDOW // 2)))
     windows = sliding_window_view(padded, _WINDOW, axis=1)[:, ::_STRIDE]
-    power = sum(np.abs(fft.rfft(register, 2 * _WINDOW)) ** 2 for register in windows)
-    found = fft.irfft(power)[:, :_LAGS]
-    return found / (found[:, :1] + 0.1 * found[:, 0].mean() + 1e-9)
+    repeats = np.empty((windows.shape[1], _LAGS), np.float32)
+    for first in range(0, len(repeats), _WINDOWS_AT_ONCE):
+        block = slice(first, first + _WINDOWS_AT_ONCE)
+        power = (np.abs(fft.rfft(windows[:, block], 2 * _WINDOW)) ** 2).sum(axis=0)
+        repeats[block] = fft.irfft(power)[:, :_LAGS]
+        progress.report(first / len(repeats), "Finding the tempo")
+    return repeats / (repeats[:, :1] + 0.1 * repeats[:, 0].mean() + 1e-9)
 
 
-def salience(found: Samples) -> Samples:
-    def at(multiple: float) -> Samples:
-        lags = np.minimum(_PERIODS * multiple, _LAGS - 2)
-        whole = lags.astype(int)
-        return found[:, whole] + (lags - whole) * (found[:, whole + 1] - found[:, whole])
+def _salience(repeats: Samples) -> tuple[Samples, Samples]:
+    """(windows, tempos) twice: how well the beat and its bars repeat, and how much it feels like the beat."""
 
-    bars = np.array([(at(1) + at(2) + at(4)) / 3, (at(1) + at(3) + at(6)) / 3])
-    divisions = np.array([at(1 / 2), (at(1 / 3) + at(2 / 3)) / 2])
-    return np.maximum(bars.max(axis=0) + 0.25 * divisions.max(axis=0), 0)
+    def mean_at(*multiples: float) -> Samples:
+        gaps = np.arange(_LAGS)[:, None] - np.multiply.outer(multiples, _PERIODS)[:, None]
+        return repeats @ np.maximum(1 - np.abs(gaps), 0).mean(axis=0).astype(np.float32)
+
+    bars = np.maximum(mean_at(1, 2, 4, 8), mean_at(1, 3, 6))
+    # A beat splits in two or in three. 4/3 and 2/3 of the tempo give themselves away by splitting badly.
+    parts = np.maximum(mean_at(1 / 2), mean_at(1 / 3, 2 / 3) / 2)
+    # Whatever repeats each beat also repeats each bar; only the beat has a Fourier component as well.
+    beats = np.arange(_LAGS)[:, None] / _PERIODS
+    waves = np.cos(2 * np.pi * beats) * np.cos(np.pi * np.minimum(beats, 8) / 16) ** 2 / _PERIODS
+    waves[0] /= 2
+    swing = np.maximum(repeats @ waves.astype(np.float32), 0) ** 0.25
+    return bars, np.maximum(bars + parts / 2, 0) * swing
 
 
-def periods(onsets: Samples) -> tuple[NDArray[np.float64], float]:
-    strength = salience(repeats(onsets))
-    octaves = np.log2(_TEMPOS / _USUAL)
-    scores = strength * np.exp(-0.5 * (octaves / _SPREAD) ** 2)
-    scores /= scores.max(axis=1).mean() + 1e-9
-    path = best_path(scores, -np.minimum(_BEND * np.abs(octaves - octaves[:, None]), _JUMP))
-    clarity = float(strength[np.arange(len(path)), path].mean())
-    return np.interp(np.arange(len(onsets)), np.arange(len(path)) * _STRIDE, _PERIODS[path]), clarity
+def _change_costs() -> NDArray[np.float64]:
+    """(tempos, tempos). A jump by a simple ratio is more often a new rhythm at the old tempo."""
+    octaves = np.abs(_OCTAVES - _OCTAVES[:, None])
+    simple = (np.abs(octaves[..., None] - np.log2([4 / 3, 3 / 2, 2, 3])) < 0.05).any(axis=-1)
+    return np.where(simple, _REGROUPING, np.minimum(_BEND * octaves, _JUMP))
