@@ -1,4 +1,4 @@
-"""The speed, fidelity, size and memory of exports: python -m benchmarks.video. It needs the ffmpeg program."""
+"""The speed, fidelity, size and memory of exports: python -m benchmarks.video (needs ffmpeg)"""
 
 import subprocess
 import tempfile

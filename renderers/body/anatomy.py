@@ -14,7 +14,7 @@ Bead = tuple[str, Vector, Vector]
 """A joint, an ellipsoid's centre, and its radii."""
 BEADS = 7
 _FLAT = (0,) * BEADS
-_FADING_IN = (0, 0.14, 0.27, 0.33, 0.33, 0.31, 0.3)
+_FADING_IN = (0, 0.06, 0.22, 0.31, 0.32, 0.31, 0.3)
 
 
 class Part(NamedTuple):
@@ -53,28 +53,31 @@ def _out(joint: str, *rings: tuple[float, float, float]) -> tuple[Bead, ...]:
 
 _THIGH = _down(
     "{}UpLeg",
-    (0, -0.8, 7.2, 8.8), (7, 0, 8.2, 8.8), (15, 0.7, 7.8, 8.4), (23, 0.9, 6.9, 7.5),
+    (0, -0.8, 7.4, 9.2), (7, 0, 8, 9), (15, 0.7, 7.6, 8.4), (23, 0.9, 6.9, 7.5),
     (31, 0.7, 5.8, 6.3), (37, 0.4, 5.0, 5.4), (42, 0, 4.7, 5.0),
 )  # fmt: skip
 _SHIN = _down(
     "{}Leg",
-    (0, 0, 4.7, 5.0), (5, -0.4, 4.6, 4.8), (13, -1.2, 5.2, 5.6), (19, -1.1, 4.8, 5.1),
+    (0, 0, 4.7, 5.0), (6, -0.5, 4.7, 5), (13, -1.1, 5, 5.4), (20, -1, 4.5, 4.8),
     (27, -0.5, 3.6, 3.8), (34, -0.1, 2.8, 3.0), (39, 0, 2.6, 2.9),
 )  # fmt: skip
 _FOOT: tuple[Bead, ...] = (
-    ("{}Foot", (0, -4.3, -2.2), (2.8, 3.2, 3.2)),
-    ("{}Foot", (0, -3.0, 0.3), (3.1, 4.5, 3.8)),
+    ("{}Foot", (0, -4.4, -1.6), (2.6, 3.1, 3.0)),
+    ("{}Foot", (0, -3.0, 0.5), (2.9, 4.4, 3.6)),
     ("{}Foot", (0, -3.7, 4.5), (3.3, 3.4, 3.8)),
-    ("{}Foot", (0, -4.6, 9.0), (3.8, 2.7, 3.6)),
-    ("{}ToeBase", (0, 0, 0), (4.1, 2.0, 2.8)),
-    ("{}ToeBase", (-0.3, -0.3, 2.4), (3.5, 1.7, 2.2)),
-    ("{}ToeBase", (-0.6, -0.6, 4.4), (2.3, 1.4, 1.8)),
+    ("{}Foot", (0, -4.6, 9.0), (3.6, 2.6, 3.6)),
+    ("{}ToeBase", (0, 0, 0), (3.7, 2.0, 2.8)),
+    ("{}ToeBase", (-0.3, -0.3, 2.4), (2.9, 1.6, 2.2)),
+    ("{}ToeBase", (-0.6, -0.6, 4.4), (1.7, 1.3, 1.8)),
 )
 _UPPER_ARM = _out(
     "{}Arm",
     (1.5, 4, 4.4), (5, 4.2, 4.5), (9, 4, 4.2), (14, 3.7, 4), (20, 3.4, 3.6), (25, 3.1, 3.2), (28.5, 3, 3),
 )  # fmt: skip
-_SHORT_SLEEVE = (*_out("{}Arm", (1.5, 4.1, 4.5), (4.5, 4.3, 4.6)), ("{}Arm", (7.5, 0, 0), (0.6, 4.3, 4.5)))
+_SHORT_SLEEVE: tuple[Bead, ...] = (
+    *_out("{}Arm", (1.5, 4.05, 4.45), (4, 4.25, 4.55)),
+    ("{}Arm", (7, 0, 0), (1.5, 4.2, 4.45)),
+)
 _FOREARM = _out(
     "{}ForeArm",
     (0, 3, 3), (3, 3.2, 3.3), (7, 3.3, 3.5), (12, 2.9, 3.1), (17, 2.3, 2.6), (22, 1.9, 2.2), (25, 1.8, 2.2),
@@ -94,12 +97,12 @@ _THUMB: tuple[Bead, ...] = (
     ("{}Hand", (9.4, -2.5, 4.8), (0.8, 0.8, 0.8)),
 )
 _PELVIS: tuple[Bead, ...] = (
-    ("Hips", (0, -6, -1.2), (14, 5, 9.0)),
-    ("Hips", (0, -3, -1.5), (16.6, 7, 10.6)),
-    ("Hips", (0, 2, -0.8), (15.3, 5, 9.8)),
-    ("Hips", (0, 6, -0.2), (13.6, 4, 8.8)),
-    ("Spine", (0, 1, 0.3), (11.9, 3, 8.0)),
-    ("Spine", (0, 4.5, 0.5), (10.8, 2, 7.5)),
+    ("Hips", (0, -6.5, -1.2), (12, 4.5, 8.5)),
+    ("Hips", (0, -4, -1.6), (15.7, 6.5, 10.2)),
+    ("Hips", (0, 0, -1.1), (15.1, 7, 10)),
+    ("Hips", (0, 4.5, -0.4), (13.7, 7, 9.1)),
+    ("Hips", (0, 9, 0.1), (12.1, 6.5, 8.2)),
+    ("Spine", (0, 3, 0.4), (10.9, 6, 7.6)),
 )
 _CHEST: tuple[Bead, ...] = (
     ("Spine", (0, 3, 0.4), (11.3, 2.2, 7.9)),
@@ -120,8 +123,8 @@ _YOKE: tuple[Bead, ...] = (
     ("LeftArm", (1, 0, 0), (3.8, 3.8, 4.2)),
 )
 _NECK: tuple[Bead, ...] = (
-    ("Spine2", (0, 15.8, -0.3), (8, 2.2, 5.4)),
-    ("Neck", (0, 2, -0.6), (5.6, 2, 4.7)),
+    ("Spine2", (0, 14.8, 0), (6.8, 3.4, 5.2)),
+    ("Neck", (0, 1.6, -0.5), (5.4, 3, 4.7)),
     ("Neck", (0, 4, -0.4), (4.3, 2, 4.3)),
     ("Neck", (0, 7, -0.2), (4.0, 2, 4.2)),
     ("Head", (0, 3, -0.2), (4.4, 3, 4.6)),
@@ -135,7 +138,7 @@ _HEAD: tuple[Bead, ...] = (
 )
 _NOSE: tuple[Bead, ...] = (("Head", (0, 5.8, 9.5), (1.3, 1.1, 1.3)), ("Head", (0, 8.6, 8.5), (0.8, 0.9, 0.9)))
 _BUN: tuple[Bead, ...] = (("Head", (0, 18.5, -6), (4.6, 4.1, 4.3)), ("Head", (0, 19.5, -7), (4.6, 4.1, 4.3)))
-_HAIR: Bead = ("Head", (0, 10.6, 0.2), (8.6, 10.1, 10.1))
+_HAIR: Bead = ("Head", (0, 10.9, 0.1), (8.9, 9.9, 10.2))
 _FACE: Bead = ("Head", (0, 8.3, 0.8), (7.6, 7.0, 8.6))
 _MOUTH: Bead = ("Head", (0, 2.9, 3), (7, 4, 6.1))
 
@@ -148,7 +151,7 @@ def _limbs(side: str, sleeved: bool) -> list[Part]:
         Part("tights", "{}Leg", _SHIN),
         Part("tights", "{}UpLeg", _THIGH, shade=_FADING_IN),
         Part(arm, "{}Arm", _UPPER_ARM, shade=_FADING_IN),
-        Part("top", "{}Arm", _SHORT_SLEEVE, shade=_FLAT),
+        Part("top", "{}Arm", _SHORT_SLEEVE, shade=(0, 0.1, *[0.2] * 5)),
         Part("skin", "{}ForeArm", _THUMB, detail=1, shade=_FLAT),
         Part("skin", "{}ForeArm", _HAND),
         Part(arm, "{}ForeArm", _FOREARM),
@@ -173,20 +176,20 @@ PARTS = [
     Part("neck", "Spine2", _NECK, shade=_FLAT),
     Part("skin", "Head", _NOSE, detail=1, shade=_FLAT),
     Part("skin", "Head", _HEAD, shade=_FLAT),
-    Part("hair", "Bun", _BUN, shade=_FLAT),
+    Part("bun", "Bun", _BUN, shade=_FLAT),
     *_limbs("Left", sleeved=True),
     *_limbs("Right", sleeved=False),
 ]
 PATCHES = [
-    Patch("neck", "Spine2", ("Spine2", (0, 9, -0.3), (11, 8.6, 8.4)), (0, 1, 0.85), 46, detail=1),
+    Patch("neck", "Spine2", ("Spine2", (0, 7.5, -1), (11, 10.4, 9.4)), (0, 1, 0.68), 39, detail=1),
     # A crescent is a dark patch with most of it covered again.
     *(Patch("eyes", "Head", _FACE, (x, 0.05, 0.9), 12, detail=1) for x in (-0.43, 0.43)),
     *(Patch("skin", "Head", _FACE, (x, 0.2, 0.9), 16, detail=1) for x in (-0.43, 0.43)),
     Patch("lips", "Head", _MOUTH, (0, 0.05, 1), 17, detail=2),
     Patch("skin", "Head", _MOUTH, (0, 0.55, 1), 26, detail=2),
-    Patch("hair", "Head", _HAIR, (0, 0.4, -0.9), 88),
-    Patch("hair", "Head", _HAIR, (0.42, 0.88, 0.05), 62),
-    Patch("hair", "Head", _HAIR, (-0.75, 0.62, -0.1), 52),
+    Patch("hair", "Head", _HAIR, (0, 0.33, -0.9), 89),
+    Patch("hair", "Head", _HAIR, (0.4, 0.88, 0.08), 64),
+    Patch("hair", "Head", _HAIR, (-0.75, 0.62, -0.06), 54),
 ]
 LAYERS: dict[str, tuple[dict[str, float], float]] = {
     "Hips": ({"Hips": 1}, 0.12),

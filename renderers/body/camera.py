@@ -35,7 +35,7 @@ class Camera:
         return points @ self.matrix[3, :3] + self.matrix[3, 3]
 
     def linearised(self, points: Floats) -> tuple[Floats, Floats]:
-        """Where (..., 3) are in the picture, and (..., 2, 3): the pixels that a metre along each axis covers."""
+        """Where (..., 3) are in the picture, and (..., 2, 3): the pixels in a metre along each axis."""
         seen = points @ self.matrix[:, :3].T + self.matrix[:, 3]
         places = seen[..., :2] / seen[..., 3:]
         return places, (self.matrix[:2, :3] - places[..., None] * self.matrix[3, :3]) / seen[..., 3:, None]

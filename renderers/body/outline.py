@@ -101,7 +101,7 @@ def skins(ellipses: Ellipses) -> Skins:
 
 
 def caps(ellipses: Ellipses, bases: Floats, spread: Floats, *, mirrored: bool) -> Points:
-    """(dancers, patches, points): what shows of each ellipsoid within `spread` (patches, 1) radians of a pole.
+    """(dancers, patches, points): what shows of each ellipsoid within `spread` radians of a pole.
 
     `bases` (patches, 3, 3) has two axes across each pole and then the pole as its columns, right-handed.
     """

@@ -123,7 +123,7 @@ def _brushwork(dancer: int, dimmed: bool, detail: int) -> list[list[tuple[int, Q
     model, cloths = _model(detail), costume(dancer, dimmed=dimmed)
     layers: dict[str, list[tuple[int, QBrush]]] = {name: [] for name in LAYERS}
     for index, part in enumerate(model.parts, len(model.patches)):
-        tones = cloths[part.cloth][: detail + 1 if any(part.shade) else 1]
+        tones = cloths.get(part.cloth, ())[: detail + 1 if any(part.shade) else 1]
         layers[part.layer] += [(index + tone * len(model.parts), brush) for tone, brush in enumerate(tones)]
     for index, patch in enumerate(model.patches):
         layers[patch.layer].append((index, cloths[patch.cloth].plain))
