@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.body.dance import BodyDance, Cell
+from core.body.skeleton import Floats
 from core.counts.model import Counts
 from core.group.relations import RELATIONS
 from core.paper.dance import LineDance
@@ -43,10 +44,12 @@ class Entry(NamedTuple):
     side: str = ""
     """R for a move as it is written, L for its mirror image."""
     move: str = ""
+    state: int | None = None
+    """Where the paper's agent is at the end of the count."""
 
     @property
     def label(self) -> str:
-        return f"{self.text} {self.side}".strip()
+        return f"{self.text} {self.side}".strip() if self.state is None else f"{self.text} ({self.state})"
 
 
 class Part(NamedTuple):
@@ -62,8 +65,7 @@ class CountSheet:
         self.columns = max(counts.phrase, *counts.numbers)
         self.rows = list(_rows(counts))
         if isinstance(self.dance, LineDance):
-            self.states, entries = _counted_steps(self.dance, counts)
-            self.entries = {0: entries}
+            self.entries = {0: _counted_steps(self.dance, counts)}
         else:
             self.beats = _snapped(_in_beats(self.dance.beats, counts))
             self.entries = {
@@ -183,28 +185,27 @@ def _rows(counts: Counts) -> Iterator[Row]:
             yield Row(name, eight.number, counts.beats[first], first, after, first - numbers[first] + 1)
 
 
-def _in_beats(times: Sequence[float], counts: Counts) -> np.ndarray:
+def _in_beats(times: Sequence[float], counts: Counts) -> Floats:
     edges = [*counts.beats, max(counts.duration, counts.beats[-1] + 1e-3)]
     return np.interp(times, edges, range(len(edges)))
 
 
-def _snapped(beats: np.ndarray) -> list[float]:
+def _snapped(beats: Floats) -> list[float]:
     """To half counts, unless the dance is so much quicker than the counts that moves would merge."""
     grid = 2 if np.median(np.diff(beats)) > 0.45 else 8
     return (np.round(beats * grid) / grid).tolist()
 
 
-def _counted_steps(dance: LineDance, counts: Counts) -> tuple[list[int], list[Entry]]:
-    """For each beat, the state that the agent ends it in, and its actions in words."""
+def _counted_steps(dance: LineDance, counts: Counts) -> list[Entry]:
+    """An entry for each beat, with the agent's actions in words."""
     # A step that is a hair early belongs to the count that it anticipates.
     starts = np.minimum(_in_beats(dance.times[:-1], counts) + 0.1, len(counts.beats) - 0.5)
     edges = np.searchsorted(starts, range(len(counts.beats) + 1)).tolist()
-    actions, states, entries = dance.actions, [], []
+    actions, entries = dance.actions, []
     for beat, (first, after) in enumerate(pairwise(edges)):
         taken = actions[first:after] or [0]
         words = " ".join(_ACTIONS[action] for action in taken)
         if len(taken) > _MOST_NAMED_STEPS:
-            words = f"{taken.count(1)} up, {taken.count(-1)} down"
-        states.append(dance.states[max(after - 1, 0)])
-        entries.append(Entry(beat, beat + 1, f"{words} ({states[-1]})"))
-    return states, entries
+            words = f"{taken.count(1)} up, {taken.count(-1)} down" if any(taken) else "stay"
+        entries.append(Entry(beat, beat + 1, words, state=dance.states[max(after - 1, 0)]))
+    return entries

@@ -27,7 +27,7 @@ def counted(beats=32, *, seconds=0.5, lead_in=0, metre=4):
 
 
 def written_take(names=("Ana", "Ben", "Cy"), *, absent=(), beats=32):
-    """A line in unison. From half way they stand on a diagonal, and every second dancer takes the other side."""
+    """A line in unison. From half way they stand on a diagonal, and Ben takes the other side."""
     half = beats // 2
     line = [(index % 8 * 2.0 - 2, index // 8 * 2.0) for index in range(len(names))]
     diagonal = [(x, z + index % 8 - 1) for index, (x, z) in enumerate(line)]

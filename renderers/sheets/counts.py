@@ -11,24 +11,25 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from core.body.dance import BodyDance
 from core.count_sheet import CountSheet, Part, Row, numbered
+from core.group.paths import relation_at
 from core.group.relations import RELATIONS
 from core.group.words import part_words, position_words, travel_words
 from core.paper.dance import LineDance
 from renderers.sheets.figures import Figures
-from renderers.sheets.grid import Grid, count_header
+from renderers.sheets.grid import GUTTER, Grid, count_header
 from renderers.sheets.pages import Block
-from renderers.sheets.paper import ACCENT, CENTRE, INK, MUTED, RIGHT, WHITE, write
+from renderers.sheets.paper import ACCENT, CENTRE, INK, MUTED, RIGHT, WHITE, strip, write
 
-_FIGURE, _BAR, _THIN_BAR, _NOTE, _OWN_ROW, _GRAPH = 48, 14, 11, 11, 26, 30
+_FIGURE, _BAR, _THIN_BAR, _NOTE, _OWN_ROW, _GRAPH = 48, 14, 11, 11, 26, 36
 _MOST_PARTS = 4
 
 
 class Note(NamedTuple):
-    """A line above a row's moves, from a beat of the song on. Travel has an `end`, and an arrow up to it."""
+    """A line above a row's moves."""
 
-    start: float
     text: str
-    end: float | None = None
+    travel: tuple[float, float] | None = None
+    """The beats of the song that an arrow spans."""
 
 
 def group_rows(sheet: CountSheet, dance: BodyDance, figures: Figures) -> list[Block]:
@@ -38,7 +39,7 @@ def group_rows(sheet: CountSheet, dance: BodyDance, figures: Figures) -> list[Bl
         others = min(len(parts) - 1, _MOST_PARTS)
         height = _NOTE * len(notes[row]) + _FIGURE + _BAR + (_THIN_BAR + 1) * others + 6
         blocks.append(
-            Block(height, partial(_paint_group_row, sheet, row, parts, notes[row], figures), header)
+            Block(height, partial(_paint_group_row, sheet, dance, row, parts, notes[row], figures), header)
         )
     return blocks
 
@@ -54,7 +55,7 @@ def own_rows(sheet: CountSheet, dance: BodyDance, dancer: int, figures: Figures)
 
 def agent_rows(sheet: CountSheet, dance: LineDance) -> list[Block]:
     header = count_header(sheet)
-    return [Block(_GRAPH + 18, partial(_paint_agent_row, sheet, dance, row), header) for row in sheet.rows]
+    return [Block(_GRAPH + 22, partial(_paint_agent_row, sheet, dance, row), header) for row in sheet.rows]
 
 
 def _notes(sheet: CountSheet, dance: BodyDance, dancer: int | None) -> dict[Row, list[Note]]:
@@ -63,7 +64,8 @@ def _notes(sheet: CountSheet, dance: BodyDance, dancer: int | None) -> dict[Row,
     for relation in dance.relations if len(dance.present) > 1 else ():
         kind, beat = RELATIONS[relation.kind], sheet.beats[relation.start]
         detail = kind.description if dancer is None else part_words(relation, dancer)
-        notes[sheet.row_at(beat)].append(Note(beat, f"{kind.title}: {detail}" if detail else kind.title))
+        row, text = sheet.row_at(beat), f"{kind.title}: {detail}" if detail else kind.title
+        notes[row].append(Note(f"From count {beat - row.origin + 1:g}. {text}" if beat > row.first else text))
     for index, formation in enumerate(dance.formations):
         leave, arrive = sheet.beats[formation.leave], sheet.beats[formation.arrive]
         text = f"{'To' if index else 'Start in'} formation {index + 1}, {formation.name}"
@@ -76,32 +78,29 @@ def _notes(sheet: CountSheet, dance: BodyDance, dancer: int | None) -> dict[Row,
             )
             text = f"{text}: {way}"
         row = sheet.row_at(leave)
-        notes[row].append(Note(leave, text, arrive if index else None))
+        notes[row].append(Note(text, (leave, arrive) if index else None))
         while row.after < arrive and row is not sheet.rows[-1]:
             row = sheet.row_at(row.after)
-            notes[row].append(Note(leave, f"… to formation {index + 1}", arrive))
+            notes[row].append(Note(f"… to formation {index + 1}", (leave, arrive)))
     return notes
 
 
 def _paint_notes(painter: QPainter, grid: Grid, notes: Sequence[Note]) -> float:
     """Returns the height that they took."""
     for index, note in enumerate(notes):
-        top = 2 + index * _NOTE
-        whole = grid.box(grid.row.first, grid.row.after, top, _NOTE).united(grid.gutter(top, _NOTE))
-        whole.setRight(grid.rect.right())
-        box = grid.box(note.start, note.end or grid.row.after, top, _NOTE)
-        if note.end is None:
-            write(painter, box.adjusted(3, 0, whole.right() - box.right(), 0), note.text, 7, bold=True)
+        line = strip(grid.rect, 2 + index * _NOTE, _NOTE, left=GUTTER + 3)
+        if note.travel is None:
+            write(painter, line, note.text, 7, bold=True)
             continue
-        # The words go before the arrow if there is more room there than on it.
-        before = QRectF(QPointF(grid.gutter(0, 0).right() + 9, box.top()), box.bottomLeft() - QPointF(4, 0))
-        tail = box.left()
-        if before.width() > whole.right() - box.left() - 14:
+        arrow = grid.box(*note.travel, 0, 0)
+        tail = max(arrow.left(), line.left())
+        before = line.adjusted(0, 0, tail - line.right() - 4, 0)
+        after = line.adjusted(tail - line.left(), 0, -10, 0)
+        if before.width() > after.width():
             write(painter, before, note.text, 7, bold=True, ink=ACCENT, align=RIGHT)
         else:
-            words = box.adjusted(3, 0, whole.right() - box.right() - 10, 0)
-            tail += write(painter, words, note.text, 7, bold=True, ink=ACCENT) + 7
-        _paint_arrow(painter, tail, box.right() - 2, box.center().y())
+            tail += write(painter, after, note.text, 7, bold=True, ink=ACCENT) + 4
+        _paint_arrow(painter, tail, arrow.right() - 2, line.center().y())
     return 2 + len(notes) * _NOTE
 
 
@@ -114,6 +113,7 @@ def _paint_arrow(painter: QPainter, tail: float, tip: float, y: float) -> None:
 
 def _paint_group_row(
     sheet: CountSheet,
+    dance: BodyDance,
     row: Row,
     parts: Sequence[Part],
     notes: Sequence[Note],
@@ -124,15 +124,17 @@ def _paint_group_row(
     grid = Grid(sheet, row, rect)
     grid.paint_frame(painter)
     top = _paint_notes(painter, grid, notes)
-    assert isinstance(sheet.dance, BodyDance)
-    for entry in parts[0].entries:
+    # The largest parts, in the order in which a canon's voices come in.
+    relation = relation_at(dance, sheet.counts.beats[(row.first + row.after) // 2])
+    shown = parts if len(parts) <= _MOST_PARTS + 1 else parts[:_MOST_PARTS]
+    shown = sorted(shown, key=lambda part: relation.part(part.dancers[0]))
+    for entry in shown[0].entries:
         for beat in range(max(ceil(entry.start), row.first), min(ceil(entry.end), row.after)):
-            count = min(sheet.own_counts(entry.start, beat), sheet.dance.moves[entry.move].counts - 1)
+            count = min(sheet.own_counts(entry.start, beat), dance.moves[entry.move].counts - 1)
             figures.paint(
                 painter, grid.box(beat, beat + 1, top, _FIGURE), entry.move, entry.side == "L", count
             )
     top += _FIGURE
-    shown = parts if len(parts) <= _MOST_PARTS + 1 else parts[:_MOST_PARTS]
     for index, part in enumerate(shown):
         height = _THIN_BAR if index else _BAR
         grid.paint_bars(painter, part.entries, top, height, main=not index)
@@ -169,11 +171,13 @@ def _paint_agent_row(sheet: CountSheet, dance: LineDance, row: Row, painter: QPa
     grid, points = Grid(sheet, row, rect), []
     grid.paint_frame(painter)
     for entry in sheet.entries_in(row, 0):
-        box = grid.box(entry.start, entry.end, 6, _GRAPH - 6)
-        share = sheet.states[int(entry.start)] / (dance.state_count - 1)
+        box = grid.box(entry.start, entry.end, 13, _GRAPH - 15)
+        share = (entry.state or 0) / (dance.state_count - 1)
         points.append(QPointF(box.center().x(), box.bottom() - share * box.height()))
+        above = QRectF(box.left(), points[-1].y() - 12, box.width(), 9)
+        write(painter, above, str(entry.state), 8, bold=True, align=CENTRE)
         words = grid.box(entry.start, entry.end, _GRAPH + 3, 15).adjusted(1, 0, -1, 0)
-        write(painter, words, entry.text, 7, align=CENTRE, lines=2 if len(entry.text) > 16 else 1)
+        write(painter, words, entry.text, 7, align=CENTRE, lines=2)
     painter.setPen(QPen(ACCENT, 1.2))
     painter.drawPolyline(QPolygonF(points))
     painter.setPen(QPen(WHITE, 0.8))

@@ -27,7 +27,7 @@ def formation_charts(sheet: CountSheet, dance: BodyDance, body: QRectF, *, from_
 
 
 def own_charts(sheet: CountSheet, dance: BodyDance, dancer: int, *, from_back: bool) -> list[Block]:
-    return _tiles(dance, 4, 140, partial(_paint_own_chart, sheet, dance, dancer, from_back))
+    return _tiles(dance, 3, 172, partial(_paint_own_chart, sheet, dance, dancer, from_back))
 
 
 def _tiles(
@@ -77,14 +77,14 @@ def _paint_own_chart(
 ) -> None:
     formation = dance.formations[index]
     start, spot = dance.formations[max(index - 1, 0)].spots[dancer], formation.spots[dancer]
-    _paint_caption(painter, rect, dance, index, 8)
-    write(painter, strip(rect, 15, 8), sheet.place(formation.arrive), 7, ink=MUTED)
-    write(painter, strip(rect, 24, 8), f"At {position_words(spot)}", 7, bold=True)
+    _paint_caption(painter, rect, dance, index, 10)
+    write(painter, strip(rect, 18, 9), sheet.place(formation.arrive), 7, ink=MUTED)
+    write(painter, strip(rect, 28, 9), f"At {position_words(spot)}", 8, bold=True)
     if index:
-        write(painter, strip(rect, 33, 8), f"Travel: {travel_words(start, spot)}", 7)
-    chart = Chart(rect.adjusted(0, 42, 0, 0), dance.stage, type_size=5, from_back=from_back)
+        write(painter, strip(rect, 38, 9), f"Travel: {travel_words(start, spot)}", 8)
+    chart = Chart(rect.adjusted(0, 49, 0, 0), dance.stage, type_size=6, from_back=from_back)
     chart.paint_floor(painter, CHART_INKS)
     painter.setPen(QPen(MUTED.lighter(170), min(0.55 * chart.scale, 4.5), c=Qt.PenCapStyle.RoundCap))
     painter.drawPoints(QPolygonF([chart.point(formation.spots[other]) for other in dance.present]))
     chart.paint_path(painter, start, spot, INK, weight=1.6)
-    paint_dancer(painter, chart.point(spot), 4.8, dancer)
+    paint_dancer(painter, chart.point(spot), 5.4, dancer)

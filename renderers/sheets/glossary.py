@@ -25,7 +25,7 @@ def glossary(sheet: CountSheet, dance: BodyDance, figures: Figures) -> list[Bloc
     for key in sorted(starts, key=lambda key: dance.moves[key].name.casefold()):
         move = dance.moves[key]
         paint = partial(_paint_move, key, move, sheet.place(starts[key]), figures)
-        blocks.append(Block(_FIGURE + 31 + 8.5 * _CUE_LINES, paint))
+        blocks.append(Block(_FIGURE + 29 + 8.5 * _CUE_LINES, paint))
     return blocks
 
 

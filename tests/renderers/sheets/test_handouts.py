@@ -134,7 +134,7 @@ def test_the_figures_are_drawn_and_turn_with_the_view(printed):
 def test_the_papers_agent_gets_a_count_sheet(printed):
     dance = LineDance(times=(0, 0.5, 1, 16), states=(11, 11, 10), state_count=20)
     (page,) = words(printed(written_take().but(dance=dance)))
-    assert holds(page, "Verse", "up (11) stay (11) down (10) stay (10)", "Chorus")
+    assert holds(page, "Verse", "11 up 11 stay 10 down 10 stay", "Chorus")
 
 
 def test_a_failed_write_raises(tmp_path, qapp):
