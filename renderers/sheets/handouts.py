@@ -40,7 +40,7 @@ def write_pdf(job: ExportJob, path: Path, progress: Progress = SILENT) -> None:
 
 def _agent_chapter(job: ExportJob, sheet: CountSheet, dance: LineDance) -> Chapter:
     explanation = (
-        "On each step the dancer goes one state up or down, or stays. Above the line is the state at the end of "
+        "On each step the dancer goes one state up or down, or stays. The number is the state at the end of "
         f"the count, from 0 to {dance.state_count - 1}: give each state a place or a shape of your own."
     )
     return Chapter(

@@ -1,0 +1,98 @@
+"""Moving a dancer's spot by hand: what is held, and what has been dropped but is still being worked out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.group.formation_edits import move_dancer, swap_dancers
+
+from core.body.dance import BodyDance, Spot
+from core.group.layout import snapped
+from gui.studio.studio import Studio
+
+_SWAP_WITHIN = 0.2
+"""Metres. Less than a step of the grid, so that a spot beside another dancer can still be chosen."""
+_OVERSHOOT = 0.25
+"""Metres past the stage's edge that a dancer can be taken, staying in sight."""
+
+
+@dataclass(eq=False)
+class Drag:
+    entry: str
+    index: int
+    dancer: int
+    origin: Spot
+    spot: Spot
+    partner: int | None = None
+    """The dancer with whom this one would change places."""
+
+    def take_to(self, dance: BodyDance, spot: Spot, *, within: float = _SWAP_WITHIN) -> None:
+        spots = dance.formations[self.index].spots
+        gaps = {other: math.dist(spot, spots[other]) for other in dance.present if other != self.dancer}
+        self.partner = min(
+            (other for other in gaps if gaps[other] < within), key=gaps.__getitem__, default=None
+        )
+        x, z = (
+            min(max(at, -side / 2 - _OVERSHOOT), side / 2 + _OVERSHOOT)
+            for at, side in zip(spot, dance.stage, strict=True)
+        )
+        self.spot = snapped((x, z)) if self.partner is None else spots[self.partner]
+
+    def fits(self, entry: str, dance: BodyDance) -> bool:
+        """Whether it still means anything, after an undo or a change of take."""
+        dancers = {self.dancer, self.dancer if self.partner is None else self.partner}
+        return entry == self.entry and self.index < len(dance.formations) and dancers <= set(dance.present)
+
+    def applied_to(self, dance: BodyDance) -> BodyDance:
+        """For showing and checking only: the dancers' moves are not redone."""
+        formations = list(dance.formations)
+        spots = list(formations[self.index].spots)
+        spots[self.dancer] = self.spot
+        if self.partner is not None:
+            spots[self.partner] = self.origin
+        formations[self.index] = formations[self.index].but(spots=tuple(spots))
+        return dance.model_copy(update={"formations": tuple(formations)})
+
+
+class Drags:
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
+        self.held: Drag | None = None
+        self.dropped: list[Drag] = []
+
+    def settled(self, dance: BodyDance) -> BodyDance:
+        """`dance` as it will be once the drops are done, so that nobody springs back meanwhile."""
+        entry = self._studio.entry.id if self._studio.entry else ""
+        if self.held and not self.held.fits(entry, dance):
+            self.held = None
+        for drag in self.dropped:
+            dance = drag.applied_to(dance) if drag.fits(entry, dance) else dance
+        return dance
+
+    def pick_up(self, dance: BodyDance, index: int, dancer: int) -> None:
+        formation = self.settled(dance).formations[index]
+        if formation.locked:
+            self._studio.told.emit("This formation is locked. Unlock it to move anybody.")
+        elif self._studio.entry:
+            self.held = Drag(
+                self._studio.entry.id, index, dancer, formation.spots[dancer], formation.spots[dancer]
+            )
+
+    def drop(self, then: Callable[[], None], *, onward: bool) -> None:
+        """Submit the edit, and call `then` when it has ended, however it ends."""
+        drag, self.held = self.held, None
+        if not drag or drag.spot == drag.origin:
+            return
+        edit, where = self._studio.edit_dance, (drag.index, drag.dancer)
+        if drag.partner is None:
+            job = edit("Move a dancer", move_dancer, *where, drag.spot)
+        else:
+            job = edit("Swap two dancers", swap_dancers, *where, drag.partner, onward=onward)
+
+        def ended() -> None:
+            self.dropped.remove(drag)
+            then()
+
+        if job:
+            self.dropped.append(drag)
+            job.ended = ended

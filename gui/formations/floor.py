@@ -1,0 +1,214 @@
+"""The stage from above, on which dancers are moved with the mouse or the keyboard."""
+
+import math
+
+import numpy as np
+from core.group.checks import Problem, plan_problems
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+
+from core.body.dance import BodyDance
+from core.group.floor import GRID
+from core.group.paths import places
+from core.group.words import position_words
+from gui import theme
+from gui.formations.dragging import Drags
+from gui.formations.drawing import paint_formation, paint_places
+from gui.formations.following import Following
+from gui.studio.studio import Studio
+from renderers.chart import Chart
+
+KEYS_HELP = (
+    "Page Up and Page Down choose a dancer, the arrows move them (with Shift, by a metre), Enter drops them "
+    "and Escape puts them back. Drop one dancer on another to swap them; with Shift, from here to the end."
+)
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_TURNS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+_ENDINGS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+_LEAST_DRAG = 4
+"""Pixels that the pointer must move for a click to become a drag."""
+
+
+class Floor(Following):
+    shown = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.setAccessibleName("The stage from above")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(220, 180)
+        self.drags = Drags(studio)
+        self.found: list[Problem] = []
+        """What the full check found in the dance as it stands."""
+        self.problems: list[Problem] = []
+        """What is wrong with the formation as it is shown."""
+        self._pressed: tuple[int, QPointF] | None = None
+        self._grip: QPointF | None = None
+        self._picture: tuple[object, QPixmap] | None = None
+        studio.player.moved.connect(self._move_rings)
+
+    def chart(self, dance: BodyDance) -> Chart:
+        viewing, rect = self.studio.viewing, QRectF(self.rect()).adjusted(4, 10, -4, -4)
+        return Chart(rect, dance.stage, type_size=11, from_back=viewing.view == "back", mirror=viewing.mirror)
+
+    def formation_index(self, dance: BodyDance) -> int:
+        return self.drags.held.index if self.drags.held else super().formation_index(dance)
+
+    def planned(self, dance: BodyDance) -> BodyDance:
+        dance = self.drags.settled(dance)
+        return self.drags.held.applied_to(dance) if self.drags.held else dance
+
+    def whereabouts(self, dance: BodyDance) -> str:
+        """The chosen dancer's place, in words."""
+        dance, dancer, held = self.planned(dance), self.studio.dancer, self.drags.held
+        if dancer not in dance.present:
+            return ""
+        if held and held.partner is not None:
+            return f"{dance.cast[dancer].name} changes places with {dance.cast[held.partner].name}."
+        spot = dance.formations[self.formation_index(dance)].spots[dancer]
+        return f"{dance.cast[dancer].name}: {position_words(spot)}."
+
+    def show_dance(self, dance: BodyDance) -> None:
+        planned = self.planned(dance)
+        index = self.formation_index(dance)
+        found = [problem for problem in self.found if problem.formation == index and planned is dance]
+        self.problems = plan_problems(planned, index) or found
+        self.setAccessibleDescription(f"{self.whereabouts(dance)} {KEYS_HELP}")
+        self._picture = None
+        self.update()
+        self.shown.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (dance := self.dance):
+            return
+        # Only the rings move while the music plays, so the rest is kept as a picture.
+        chart, key = self.chart(dance), (self.size(), self.devicePixelRatio(), id(theme.colours))
+        if not self._picture or self._picture[0] != key:
+            self._picture = key, self._drawn(chart, self.planned(dance))
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture[1])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if not self.drags.held and not self.drags.dropped:
+                paint_places(
+                    painter,
+                    chart,
+                    dance.present,
+                    places(dance, np.array([self.studio.player.time]))[0].tolist(),
+                )
+            if self.hasFocus():
+                painter.setPen(theme.colours.accent)
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._drop()
+            dancer = self._dancer_at(event.position())
+            self._pressed = None if dancer is None else (dancer, event.position())
+            self.studio.choose_dancer(dancer)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (dance := self.dance):
+            return
+        chart, at, dance = self.chart(dance), event.position(), self.drags.settled(dance)
+        if self._pressed and (at - self._pressed[1]).manhattanLength() >= _LEAST_DRAG:
+            (dancer, pressed), self._pressed = self._pressed, None
+            self.drags.pick_up(dance, self.formation_index(dance), dancer)
+            self._grip = chart.point(self.drags.held.origin) - pressed if self.drags.held else None
+        if self.drags.held and self._grip is not None:
+            self.drags.held.take_to(
+                dance, chart.spot(at + self._grip), within=0.8 * chart.radius / chart.scale
+            )
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.refresh()
+        else:
+            over = self._dancer_at(at) is not None
+            self.setCursor(Qt.CursorShape.OpenHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._drop(onward=_SHIFT in event.modifiers())
+
+    def event(self, event: QEvent) -> bool:
+        # The window's shortcuts use some of the same keys.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and self._wants(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._wants(event) or not (dance := self.dance):
+            event.ignore()
+            return
+        key, shifted = Qt.Key(event.key()), _SHIFT in event.modifiers()
+        if key in _ARROWS:
+            self._nudge(self.drags.settled(dance), QPointF(*_ARROWS[key]) * (1.0 if shifted else GRID))
+            return
+        if key == Qt.Key.Key_Escape:
+            self.drags.held = None
+        self._drop(onward=shifted)
+        if key in _TURNS:
+            present, chosen = dance.present, self.studio.dancer
+            turn = present.index(chosen) + _TURNS[key] if chosen in present else 0
+            self.studio.choose_dancer(present[turn % len(present)])
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drop()
+
+    def _wants(self, event: QKeyEvent) -> bool:
+        if event.modifiers() & ~(_SHIFT | Qt.KeyboardModifier.KeypadModifier):
+            return False
+        key = event.key()
+        return (
+            key in _TURNS
+            or (key in _ARROWS and self.studio.dancer is not None)
+            or (key in _ENDINGS and bool(self.drags.held))
+        )
+
+    def _nudge(self, dance: BodyDance, metres: QPointF) -> None:
+        if not self.drags.held and self.studio.dancer is not None:
+            self.drags.pick_up(dance, self.formation_index(dance), self.studio.dancer)
+        if held := self.drags.held:
+            chart = self.chart(dance)
+            held.take_to(dance, chart.spot(chart.point(held.spot) + metres * chart.scale))
+            self.refresh()
+
+    def _drop(self, *, onward: bool = False) -> None:
+        self._pressed = self._grip = None
+        self.drags.drop(self.refresh, onward=onward)
+        self.refresh()
+
+    def _dancer_at(self, point: QPointF) -> int | None:
+        if not (dance := self.dance):
+            return None
+        chart = self.chart(dance)
+        spots, spot = (
+            self.drags.settled(dance).formations[self.formation_index(dance)].spots,
+            chart.spot(point),
+        )
+        nearest = min(dance.present, key=lambda dancer: math.dist(spots[dancer], spot))
+        return nearest if math.dist(spots[nearest], spot) * chart.scale <= chart.radius + 4 else None
+
+    def _move_rings(self) -> None:
+        self.update()
+
+    def _drawn(self, chart: Chart, dance: BodyDance) -> QPixmap:
+        picture = QPixmap(self.size() * self.devicePixelRatio())
+        picture.setDevicePixelRatio(self.devicePixelRatio())
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            index = self.formation_index(dance)
+            paint_formation(painter, chart, dance, index, chosen=self.studio.dancer, problems=self.problems)
+        return picture

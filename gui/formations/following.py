@@ -1,0 +1,79 @@
+"""What the formation editor's widgets share: the dance on stage, and the formation at the playhead."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from core.body.dance import BodyDance
+from core.group.paths import formation_at
+from gui.controls import column, holder, note
+from gui.studio.studio import Studio
+
+NO_CAST = "Formations and the cast belong to dances with a body. Choose one of those takes to edit them."
+
+
+def staged_dance(studio: Studio) -> BodyDance | None:
+    dance = studio.entry.take.dance if studio.entry else None
+    return dance if isinstance(dance, BodyDance) and dance.formations else None
+
+
+class Following(QWidget):
+    """A widget that shows the current dance. While it is hidden it costs nothing."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self._moment: object = None
+        for signal in (studio.changed, studio.view_changed, studio.selection_changed):
+            signal.connect(self.refresh)
+        studio.player.moved.connect(self._follow)
+
+    @property
+    def dance(self) -> BodyDance | None:
+        return staged_dance(self.studio)
+
+    def formation_index(self, dance: BodyDance) -> int:
+        return formation_at(dance, self.studio.player.time)
+
+    def moment(self, dance: BodyDance) -> object:
+        """What the widget shows of the playhead. It is refreshed whenever this changes."""
+        return self.formation_index(dance)
+
+    def show_dance(self, dance: BodyDance) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.isVisible() and (dance := self.dance):
+            self._moment = self.moment(dance)
+            self.show_dance(dance)
+
+    def submit(self, title: str, function: Callable[..., BodyDance], *args: Any, **options: Any) -> None:
+        """Make an edit that can be undone. If it is refused, the controls go back to what is so."""
+        if self.dance and (job := self.studio.edit_dance(title, function, *args, **options)):
+            job.ended = self.refresh
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _follow(self) -> None:
+        if self.isVisible() and (dance := self.dance) and self.moment(dance) != self._moment:
+            self.refresh()
+
+
+class CastOnly(QWidget):
+    """Holds `content`, or one sentence in its place when the current take has no cast."""
+
+    def __init__(self, studio: Studio, content: QBoxLayout) -> None:
+        super().__init__()
+        self.studio = studio
+        self._content, self._apology = holder(content), holder(column(note(NO_CAST), None, margin=14))
+        self.setLayout(column(self._content, self._apology, gap=0))
+        studio.changed.connect(self._switch)
+        self._switch()
+
+    def _switch(self) -> None:
+        staged = staged_dance(self.studio) is not None
+        self._content.setVisible(staged)
+        self._apology.setVisible(not staged)

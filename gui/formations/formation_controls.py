@@ -1,0 +1,88 @@
+"""Choosing a formation, and giving it a shape, a name or a lock."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit
+
+from core.body.dance import MAX_NAME, BodyDance
+from core.group import formation_edits as edits
+from core.text import clock
+from gui import theme
+from gui.controls import button, choice, column, heading, icon_button, row
+from gui.formations.following import Following
+from gui.formations.presets import Presets
+from gui.studio.studio import Studio
+
+
+class FormationControls(Following):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.chooser = choice("Formation", {}, self.go_to)
+        self.name = QLineEdit(accessibleName="The formation's name", maxLength=MAX_NAME)
+        self.name.editingFinished.connect(self._rename)
+        self._named = 0
+        self.presets = Presets(lambda shape: self._edit("Change a formation", edits.apply_preset, shape))
+        self.lock = icon_button("unlock", "Lock this formation", self.toggle_lock)
+        self.lock.setCheckable(True)
+        add = icon_button("add", "Add a formation at the playhead", self.add_formation)
+        self.remove = icon_button("trash", "Remove this formation", self.remove_formation)
+        self.untangle = button("Untangle", lambda: self._edit("Untangle the paths", edits.untangle))
+        self.untangle.setToolTip("Keep the spots, and deal them out again for the shortest paths")
+        top = row(self.chooser, self.lock, add, self.remove, gap=2)
+        self.setLayout(column(heading("Formation"), top, self.presets, row(self.name, self.untangle), gap=6))
+
+    def show_dance(self, dance: BodyDance) -> None:
+        index = self.formation_index(dance)
+        formation = dance.formations[index]
+        self.chooser.offer(
+            {
+                n: f"{n + 1}. {each.name} · {clock(dance.beats[each.arrive])}"
+                for n, each in enumerate(dance.formations)
+            }
+        )
+        self.chooser.show_value(index)
+        if not self.name.isModified():
+            self._named = index
+            self.name.setText(formation.name)
+        self.presets.show_formation(dance, index)
+        self.lock.setChecked(formation.locked)
+        self.lock.setIcon(theme.icon("lock" if formation.locked else "unlock"))
+        self.presets.setEnabled(not formation.locked)
+        self.name.setEnabled(not formation.locked)
+        self.untangle.setEnabled(not formation.locked and len(dance.present) > 1)
+        self.remove.setEnabled(not formation.locked and len(dance.formations) > 1)
+
+    def go_to(self, index: int) -> None:
+        """Put the playhead where the cast has just arrived."""
+        if (dance := self.dance) and 0 <= index < len(dance.formations):
+            formation = dance.formations[index]
+            # The next one may leave on that very count.
+            self.studio.player.seek(max(dance.beats[formation.arrive] - 1e-3, 0))
+
+    def step(self, by: int) -> None:
+        if dance := self.dance:
+            self.go_to(self.formation_index(dance) + by)
+
+    def add_formation(self) -> None:
+        if dance := self.dance:
+            self.submit("Add a formation", edits.add_formation, dance.count_at(self.studio.player.time))
+
+    def remove_formation(self) -> None:
+        self._edit("Remove a formation", edits.remove_formation)
+
+    def toggle_lock(self) -> None:
+        if dance := self.dance:
+            locked = dance.formations[self.formation_index(dance)].locked
+            self._edit("Unlock a formation" if locked else "Lock a formation", edits.set_locked, not locked)
+
+    def _rename(self) -> None:
+        name, typed = self.name.text().strip(), self.name.isModified()
+        self.name.setModified(False)
+        if typed and name:
+            self.submit("Rename a formation", edits.rename_formation, self._named, name)
+        else:
+            self.refresh()
+
+    def _edit(self, title: str, function: Callable[..., BodyDance], *args: object) -> None:
+        if dance := self.dance:
+            self.submit(title, function, self.formation_index(dance), *args)

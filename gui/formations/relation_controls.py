@@ -1,0 +1,101 @@
+"""How the dancers relate in the selection, or else in the section at the playhead."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.body.dance import BodyDance
+from core.group import map_edits as edits
+from core.group.paths import relation_at
+from core.group.relations import RELATIONS
+from core.model import Span
+from gui.controls import button, choice, column, heading, label, note, row, slider
+from gui.formations.following import Following
+from gui.studio.studio import Studio
+
+
+class RelationControls(Following):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.scope, self.description = note(), note()
+        self.kind = choice(
+            "How the dancers relate", {key: kind.title for key, kind in RELATIONS.items()}, self._relate
+        )
+        self.together = slider("From individual to together, over the whole dance", self._set_together)
+        self.fill = button("Fill in again", self.refill_selection, "again")
+        self.fill.setToolTip("Choose other moves here, to suit the rest of the group")
+        self.clear = button("Clear", lambda: self._edit_cells("Clear moves", edits.clear_cells))
+        self.clear.setToolTip("Replace the moves here with a plain groove")
+        self.setLayout(
+            column(
+                heading("Group"),
+                row(label("Individual", "note"), self.together, label("Together", "note")),
+                self.scope,
+                self.kind,
+                self.description,
+                row(self.fill, self.clear),
+                gap=6,
+            )
+        )
+
+    def moment(self, dance: BodyDance) -> object:
+        return self._span(), self._kind_here(dance)
+
+    def show_dance(self, dance: BodyDance) -> None:
+        studio, kind, group = self.studio, self._kind_here(dance), len(dance.present) > 1
+        where = "the selection"
+        if studio.counts and not studio.selection:
+            where = studio.counts.sections[studio.counts.section_at(studio.player.time)].name
+        self.scope.setText(f"In {where}:")
+        who = "everybody" if studio.dancer is None else dance.cast[studio.dancer].name
+        self.fill.setAccessibleDescription(f"For {who}, in {where}")
+        self.kind.show_value(kind)
+        alone = "" if studio.dancer is None else f"\nThe buttons below change only {who}."
+        self.description.setText(
+            RELATIONS[kind].description + alone if group else "Add a dancer to make a group."
+        )
+        if not self.together.isSliderDown():
+            self.together.show_value(dance.together)
+        self.kind.setEnabled(group)
+        self.together.setEnabled(group)
+
+    def refill_selection(self) -> None:
+        self._edit_cells("Fill in moves again", edits.fill_cells)
+
+    def _span(self) -> Span:
+        counts = self.studio.counts
+        assert counts
+        return self.studio.selection or counts.section_spans[counts.section_at(self.studio.player.time)]
+
+    def _kind_here(self, dance: BodyDance) -> str:
+        (start, end), now = self._span(), self.studio.player.time
+        return (
+            relation_at(dance, now if start <= now < end else (start + end) / 2).kind
+            if dance.relations
+            else "unison"
+        )
+
+    def _relate(self, kind: str) -> None:
+        self._edit(
+            "Change how the dancers relate",
+            edits.set_relation,
+            span=self._span(),
+            kind=kind,
+            soloist=self.studio.dancer,
+        )
+
+    def _edit_cells(self, title: str, function: Callable[..., BodyDance]) -> None:
+        if dance := self.dance:
+            dancers = dance.present if self.studio.dancer is None else [self.studio.dancer]
+            self._edit(title, function, dancers=dancers, span=self._span())
+
+    def _edit(self, title: str, function: Callable[..., BodyDance], *, span: Span, **options: Any) -> None:
+        locks = self.studio.entry.locks if self.studio.entry else ()
+        if any(start < span[1] - 1e-3 and span[0] + 1e-3 < end for start, end in locks):
+            self.studio.told.emit("Some of that is locked. Unlock it, or select other eights.")
+            self.refresh()
+        else:
+            self.submit(title, function, span=span, **options)
+
+    def _set_together(self, together: float) -> None:
+        if entry := self.studio.entry:
+            self.submit("Change how together they dance", edits.set_together, together, locks=entry.locks)
