@@ -33,7 +33,7 @@ class Alternative(NamedTuple):
 def alternatives(
     dance: BodyDance, analysis: Analysis, settings: Settings, time: float, dancer: int | None
 ) -> list[Alternative]:
-    """Ranked by the search's own terms, with the rest of the dance as it is. A pose is offered other poses."""
+    """Ranked by the search's own terms, with the rest of the dance as it is."""
     if dancer is not None and not 0 <= dancer < len(dance.cast):
         raise EightcountError(f"There is no dancer {dancer + 1}: the cast has {len(dance.cast)}.")
     row = dance.lead if dancer is None else dance.cast[dancer].cells

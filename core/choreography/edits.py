@@ -100,7 +100,7 @@ def paste(
 
 
 def refit(dance: BodyDance, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> BodyDance:
-    """Each new eight takes the old moves nearest to it. Where they do not fill it, the search stays close to them."""
+    """Each new eight takes the nearest old moves. Where they do not fill it, the search keeps close."""
     beats = count_times(analysis.counts)
     chosen = repertoire_of(dance, analysis, settings)
     steps = {key: move for key, move in dance.moves.items() if move.role not in POSES}

@@ -32,7 +32,7 @@ class Figure(NamedTuple):
     each: int
     """The slots that each time takes."""
     kind: Literal["whole", "filler", "pose", "kept"]
-    """A filler is cut short to fit spare counts. A pose or a kept move goes on for as long as it is repeated."""
+    """A filler is cut to fit spare counts. A pose or a kept move lasts for as long as it is repeated."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ class Figures:
     kind: np.ndarray
     mirrored: np.ndarray
     """Whether its first time is."""
+    times: Indices
     lengths: Indices
     vocabulary: Vocabulary
 
@@ -55,26 +56,36 @@ class Figures:
 
 
 def make_figures(
-    moves: Sequence[Move], kept: Sequence[Sided], slots: Slots, *, max_repeats: int, smooth: bool = True
+    moves: Sequence[Move],
+    kept: Sequence[Sided],
+    slots: Slots,
+    *,
+    max_repeats: int,
+    required: Sequence[str],
+    smooth: bool,
 ) -> Figures:
     """The `kept` moves come first, in order. Without `smooth`, a join only has to be on the free foot."""
     steps = [move for move in moves if move.role not in POSES]
+    # A freeze waits for a break in the music, unless it is required.
+    freezes = [move for move in moves if move.role == "freeze" and move.key in required]
     simplest = sorted(steps, key=lambda move: (move.role != "step", move.difficulty, traits(move).energy))
     figures = [Figure(move, (mirrored,), 1, "kept") for move, mirrored in kept]
     for mirrored in (False, True):
         figures += [Figure(move, (mirrored,), 1, "pose") for move in moves if move.role in POSES]
         figures += [Figure(move, (mirrored,), 1, "filler") for move in simplest[:_FILLERS]]
+        figures += [Figure(move, (mirrored,), 1, "whole") for move in freezes]
         figures += [figure for move in steps for figure in _runs(move, mirrored, slots, max_repeats)]
 
     distinct = {figure.move.key: figure.move for figure in figures}
     index = {key: number for number, key in enumerate(distinct)}
     move = np.array([index[figure.move.key] for figure in figures])
     kind = np.array([figure.kind for figure in figures])
-    lengths = np.array([figure.each * len(figure.sides) for figure in figures])
+    times = np.array([len(figure.sides) for figure in figures])
+    lengths = times * [figure.each for figure in figures]
     first_sides = np.array([figure.sides[0] for figure in figures])
     likeness = move_likeness(list(distinct.values()))[np.ix_(move, move)]
     vocabulary = Vocabulary(likeness, _joins(figures, move, kind, smooth), lengths)
-    return Figures(figures, list(distinct.values()), move, kind, first_sides, lengths, vocabulary)
+    return Figures(figures, list(distinct.values()), move, kind, first_sides, times, lengths, vocabulary)
 
 
 def _runs(move: Move, mirrored: bool, slots: Slots, max_repeats: int) -> list[Figure]:

@@ -1,130 +1,113 @@
 """The promises that a search only leans towards, kept exactly: returns, variety and required moves."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.choreography.figures import Figures
-from core.choreography.repertoire import Repertoire
 from core.choreography.slots import Form, Slots
-from core.errors import EightcountError
 from core.search.lattice import closest
 from core.search.music import Floats, Indices
 from core.search.problem import Problem, Solution
+from core.search.spans import runs
 
-MOVES_A_MINUTE, MOST_MOVES_PROMISED = 6, 16
-_STAY, _FAMILIAR, _SAME_SIDE, _INSIST = 1.5, 1.5, 0.25, 100.0
+_STAY, _FAMILIAR, _SAME_SIDE, _INSIST = 1.5, 1.5, 0.3, 100.0
+_IN_A_RETURN, _OVER_A_REQUIRED, _TAKEN = 3.0, 20.0, 1e4
+_WORTH_VARIETY, _WORTH_REQUIRED = -2.0, -100.0
 _ATTEMPTS = 3
 
 
-def finish(
-    solution: Solution,
-    problem: Problem,
-    slots: Slots,
-    figures: Figures,
-    form: Form,
-    wanted: list[int],
-    variety: int,
-) -> Solution:
-    """The nearest legal dance in which every slot repeats its source.
+class Finisher:
+    """`required` are indices into `figures.moves`. `variety` is how many moves to aim for."""
 
-    It has the `wanted` moves, as indices into `figures.moves`, and if it can `variety` moves in all.
-    """
-    assert problem.bias is not None and problem.start_bias is not None
-    insisted = np.zeros(len(slots), bool)
-    moves, sides = figures.move[solution.tokens], _sides(solution, figures)
-    earnings = problem.bias * figures.lengths + problem.start_bias
-    for _ in range(_ATTEMPTS):
-        moves = moves[form.source]
-        insisted = _make_room(moves, insisted, earnings, slots, figures, form, wanted, variety)
-        chosen = figures.move == moves[:, None]
-        bias = (
-            problem.bias
-            + chosen * (_STAY + _INSIST * insisted[:, None])
-            + _FAMILIAR * _familiar(moves, slots, figures, form)
+    def __init__(
+        self,
+        problem: Problem,
+        slots: Slots,
+        figures: Figures,
+        form: Form,
+        required: Sequence[int],
+        variety: int,
+    ) -> None:
+        self.problem, self.slots, self.figures, self.form = problem, slots, figures, form
+        self.required, self.variety = required, variety
+        self.earnings = np.add(problem.bias * figures.lengths, problem.start_bias)
+        self.steps = np.unique(figures.move[figures.kind != "pose"])
+        self.original = form.source == np.arange(len(slots))
+        dancing = np.isfinite(self.earnings[:, figures.kind == "filler"]).any(axis=1)
+        self.open = self.original & dancing & (slots.kept < 0)
+        self.insisted = np.zeros(len(slots), bool)
+
+    def finish(self, solution: Solution) -> Solution:
+        """The nearest legal dance in which each slot repeats its source, and no move is missing."""
+        figures, form = self.figures, self.form
+        for _ in range(_ATTEMPTS):
+            moves = figures.move[solution.tokens][form.source]
+            while (missing := self._missing(moves)) and self._make_room(moves, missing):
+                pass
+            for move in self.required:
+                self._insist_on_first_run(moves == move)
+            chosen = figures.move == moves[:, None]
+            bias = chosen * (_STAY + _INSIST * self.insisted[:, None]) + _FAMILIAR * self._familiar(moves)
+            sided = figures.mirrored == (self._sides(solution)[form.source] ^ form.other_side)[:, None]
+            start_bias = _SAME_SIDE * figures.lengths * (chosen & sided)
+            problem = self.problem
+            solution = closest(
+                replace(problem, bias=problem.bias + bias, start_bias=problem.start_bias + start_bias)
+            )
+            moves = figures.move[solution.tokens]
+            if (moves == moves[form.source]).all() and not self._missing(moves):
+                break
+        return solution
+
+    def _missing(self, moves: Indices) -> list[int]:
+        """Moves of which one should be added: the next required one, or for variety any that is unused."""
+        unused = np.setdiff1d(self.steps, moves).tolist()
+        required = [move for move in self.required if move in unused]
+        return required[:1] or (unused if len(self.steps) - len(unused) < self.variety else [])
+
+    def _make_room(self, moves: Indices, missing: list[int]) -> bool:
+        """Write one of `missing` into `moves`, where the move that it replaces is least missed."""
+        figures, count = self.figures, len(self.slots)
+        tokens = np.flatnonzero(
+            np.isin(figures.move, missing) & (figures.kind == "whole") & (figures.times == 1)
         )
-        sided = figures.mirrored == (sides[form.source] ^ form.other_side)[:, None]
-        start_bias = problem.start_bias + _SAME_SIDE * figures.lengths * (chosen & sided)
-        solution = closest(replace(problem, bias=bias, start_bias=start_bias))
-        moves, sides = figures.move[solution.tokens], _sides(solution, figures)
-        if (
-            (moves == moves[form.source]).all()
-            and set(wanted) <= set(moves)
-            and _variety(solution.tokens, figures) >= variety
-        ):
-            break
-    return solution
-
-
-def check_required(solution: Solution, figures: Figures, repertoire: Repertoire) -> None:
-    danced = {figures.moves[index].key for index in np.unique(figures.move[solution.tokens])}
-    if missing := [repertoire.moves[key].name for key in repertoire.required if key not in danced]:
-        raise EightcountError(f"The music is too short for every required move: {missing[0]} does not fit.")
-
-
-def _variety(tokens: Indices, figures: Figures) -> int:
-    return len(np.unique(figures.move[tokens[figures.kind[tokens] != "pose"]]))
-
-
-def _sides(solution: Solution, figures: Figures) -> np.ndarray:
-    """Whether each slot is mirrored."""
-    return np.concatenate(
-        [
-            np.repeat(figures.all[token].sides, figures.all[token].each)
-            for token in solution.tokens[solution.starts]
-        ]
-    )
-
-
-def _familiar(moves: Indices, slots: Slots, figures: Figures, form: Form) -> Floats:
-    """(n, V) in a returning section, the moves of its first time."""
-    first_time = slots.section == form.label
-    known = np.zeros((form.label.max() + 1, len(figures.moves)))
-    known[form.label[first_time], moves[first_time]] = 1
-    return figures.by_move(known[form.label]) * (form.returns & (slots.kept < 0).all())[:, None]
-
-
-def _make_room(
-    moves: Indices,
-    insisted: np.ndarray,
-    earnings: Floats,
-    slots: Slots,
-    figures: Figures,
-    form: Form,
-    wanted: list[int],
-    variety: int,
-) -> np.ndarray:
-    """Write missing moves into `moves`, over the most worn ones. Returns the slots that must now stay."""
-    count = len(slots)
-    steps = np.unique(figures.move[figures.kind != "pose"])
-    original = (form.source == np.arange(count)) & (slots.kept < 0)
-    open_to = np.isfinite(earnings[:, figures.kind == "filler"]).any(axis=1)
-    singles = np.array([figure.kind == "whole" and len(figure.sides) == 1 for figure in figures.all])
-    for _ in range(len(wanted) + variety):
-        uses = np.bincount(moves[original | (slots.kept >= 0)], minlength=len(figures.moves))
-        missing = [move for move in wanted if not uses[move] and move in steps]
-        if not missing and np.count_nonzero(uses[steps]) >= variety:
-            break
-        tokens = np.flatnonzero(singles & np.isin(figures.move, missing[:1] or np.flatnonzero(uses == 0)))
         if not len(tokens):
-            break
-        # What each slot's loss would cost: little if its move is danced elsewhere too.
-        lengths = np.array(
-            [min(figure.each for figure in figures.all if figure.move is move) for move in figures.moves]
+            return False
+        starts = self.original & (np.diff(moves, prepend=-1) != 0)
+        uses = np.bincount(moves[starts], minlength=len(figures.moves))[moves]
+        spare = (
+            np.log2(uses.clip(1, 4))
+            - _IN_A_RETURN * self.form.returns
+            - _OVER_A_REQUIRED * np.isin(moves, self.required)
         )
-        worn = np.log2(uses[moves].clip(1) / np.maximum(lengths[moves], 1)).clip(0, 2) - 3 * form.returns
-        worn -= 20 * np.isin(moves, wanted)
-        running = np.cumsum([0, *np.where(original & open_to & ~insisted, worn, -1e4)])
+        running = np.cumsum([0, *np.where(self.open & ~self.insisted, spare, -_TAKEN)])
         ends = np.minimum(np.arange(count)[:, None] + figures.lengths[tokens], count)
-        gains = (running[ends] - running[:-1, None] + earnings[:, tokens]) / figures.lengths[tokens]
+        gains = (running[ends] - running[:-1, None] + self.earnings[:, tokens]) / figures.lengths[tokens]
         first, column = np.unravel_index(gains.argmax(), gains.shape)
-        if gains[first, column] < (-100 if missing else -2):
-            break
-        taken = (form.source >= first) & (form.source < ends[first, column])
-        moves[taken] = figures.move[tokens[column]]
-        insisted[first : ends[first, column]] = True
-    for move in wanted:
-        # One whole run of it is enough.
-        found = np.flatnonzero(moves == move)
-        insisted[found[found - np.arange(len(found)) == found[:1]] if len(found) else []] = True
-    return insisted
+        if gains[first, column] < (_WORTH_REQUIRED if missing[0] in self.required else _WORTH_VARIETY):
+            return False
+        moves[(self.form.source >= first) & (self.form.source < ends[first, column])] = figures.move[
+            tokens[column]
+        ]
+        self.insisted[first : ends[first, column]] = True
+        return True
+
+    def _insist_on_first_run(self, danced: NDArray[np.bool_]) -> None:
+        if not (danced & self.insisted).any():
+            for first, after in runs(danced)[:1]:
+                self.insisted[first:after] = True
+
+    def _familiar(self, moves: Indices) -> Floats:
+        """(n, V) in a returning section, the moves of its first time. An edit is free to part from them."""
+        form, first_time = self.form, self.slots.section == self.form.label
+        known = np.zeros((form.label.max() + 1, len(self.figures.moves)))
+        known[form.label[first_time], moves[first_time]] = 1
+        return self.figures.by_move(known[form.label]) * (form.returns & (self.slots.kept < 0).all())[:, None]
+
+    def _sides(self, solution: Solution) -> NDArray[np.bool_]:
+        """Whether each slot is mirrored."""
+        figures = [self.figures.all[token] for token in solution.tokens[solution.starts]]
+        return np.concatenate([np.repeat(figure.sides, figure.each) for figure in figures])

@@ -21,7 +21,7 @@ _FOOT = {"left": -1, None: 0, "right": 1}
 
 
 def join_costs(leaving: Sequence[Sided], entering: Sequence[Sided] | None = None) -> Floats:
-    """(leaving, entering) from about 0 to 1, plus `WRONG_FOOT` if the foot that must step bears the weight."""
+    """(leaving, entering) from about 0 to 1, plus `WRONG_FOOT` if the stepping foot bears the weight."""
     ends = [traits(*sided) for sided in leaving]
     starts = ends if entering is None else [traits(*sided) for sided in entering]
     positions = _apart([end.last_pose for end in ends], [start.first_pose for start in starts])

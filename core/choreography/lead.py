@@ -10,9 +10,10 @@ from core.body.dance import Cell
 from core.choreography import wishes
 from core.choreography.dynamics import hear, stillness
 from core.choreography.figures import Figures, make_figures
-from core.choreography.finishing import MOST_MOVES_PROMISED, MOVES_A_MINUTE, check_required, finish
+from core.choreography.finishing import Finisher
 from core.choreography.repertoire import Repertoire
 from core.choreography.slots import Slots, divide, plan_form
+from core.errors import EightcountError
 from core.moves.move import Move
 from core.progress import SILENT, Progress
 from core.search.best import best
@@ -23,6 +24,7 @@ from core.search.problem import Problem, Solution
 from core.settings import Settings
 
 _EFFORT = 0.5
+_MOVES_A_MINUTE, _MOST_MOVES_PROMISED = 6, 16
 _SIZES = (0.7, 1.25)
 _SIZE_BY_SETTING, _SIZE_BY_MUSIC = 0.3, 0.13
 
@@ -41,12 +43,15 @@ class Existing:
     """The bias for that move again: below 0 to get another."""
 
 
+_NOTHING = Existing()
+
+
 def find_lead(
     analysis: Analysis,
     settings: Settings,
     beats: Sequence[float],
     repertoire: Repertoire,
-    existing: Existing = Existing(),
+    existing: Existing = _NOTHING,
     progress: Progress = SILENT,
 ) -> tuple[Cell, ...]:
     """Cells that cover every count of `beats`. Previews are such rows too."""
@@ -56,10 +61,18 @@ def find_lead(
     sided = {(cell.move, cell.mirrored): existing.moves[cell.move] for cell in existing.kept}
     moves = [existing.moves.get(key, move) for key, move in repertoire.moves.items()]
     kept = [(move, mirrored) for (_, mirrored), move in sided.items()]
-    figures = make_figures(moves, kept, slots, max_repeats=settings.max_repeats, smooth=not at_random)
+    figures = make_figures(
+        moves,
+        kept,
+        slots,
+        max_repeats=settings.max_repeats,
+        required=repertoire.required,
+        smooth=not at_random,
+    )
     progress.report(0.1, "Choosing moves")
 
-    roles = _roles(analysis, slots, repertoire, breaks=residual)
+    roles = stillness(analysis, slots, breaks=residual)
+    roles[~np.isin(roles, [move.role for move in moves])] = ""
     form = plan_form(
         slots, analysis.counts, (roles == "") & (slots.kept < 0) & (not at_random), settings.seed
     )
@@ -97,27 +110,17 @@ def find_lead(
         solution = best(problem, seed=settings.seed, effort=_EFFORT, progress=searching.showing(cells))
 
     keys = [move.key for move in figures.moves]
-    asked = [key for key in repertoire.required if not existing.before or key in existing.before]
-    variety = 0 if at_random else min(int(MOVES_A_MINUTE * analysis.duration / 60), MOST_MOVES_PROMISED)
-    solution = finish(solution, problem, slots, figures, form, [keys.index(key) for key in asked], variety)
-    if not existing.before:
-        check_required(solution, figures, repertoire)
+    required = [
+        keys.index(key) for key in repertoire.required if not existing.before or key in existing.before
+    ]
+    variety = min(int(_MOVES_A_MINUTE * analysis.duration / 60), _MOST_MOVES_PROMISED)
+    variety *= not at_random and existing.loyalty <= 0
+    solution = Finisher(problem, slots, figures, form, required, variety).finish(solution)
+    if not existing.before and (missing := set(required) - set(figures.move[solution.tokens])):
+        name = figures.moves[min(missing)].name
+        raise EightcountError(f"The music has no room for every required move: {name} does not fit.")
     progress.report(1, "Choosing moves")
     return cells(solution)
-
-
-def _roles(analysis: Analysis, slots: Slots, repertoire: Repertoire, *, breaks: bool) -> np.ndarray:
-    """Where poses are held, of those that the repertoire has."""
-    roles = stillness(analysis, slots, breaks=breaks)
-    dancing = np.flatnonzero(roles == "")
-    if (
-        len(dancing)
-        and "freeze" not in roles
-        and any(repertoire.moves[key].role == "freeze" for key in repertoire.required)
-    ):
-        closing = dancing[slots.place[dancing] == slots.place[dancing].max()]
-        roles[closing[len(closing) // 2]] = "freeze"
-    return np.where(np.isin(roles, [move.role for move in repertoire.moves.values()]), roles, "")
 
 
 def _cells(

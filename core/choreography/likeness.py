@@ -20,7 +20,7 @@ def move_likeness(moves: Sequence[Move]) -> Floats:
 
 
 def body_tokens(dance: BodyDance) -> tuple[Indices, Floats]:
-    """The lead's move on each count, and the likeness of those moves. Its ends extend over any other counts."""
+    """The lead's move on each count, and the likeness of those moves."""
     keys = sorted({cell.move for cell in dance.lead})
     index = {key: token for token, key in enumerate(keys)}
     tokens = np.repeat([index[cell.move] for cell in dance.lead], [cell.counts for cell in dance.lead])

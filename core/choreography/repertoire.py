@@ -53,7 +53,7 @@ def own_moves(settings: Settings, progress: Progress = SILENT) -> dict[str, Move
 
 
 def keys_named(names: Sequence[str], moves: Mapping[str, Move], *, strict: bool = True) -> list[str]:
-    """The keys of the moves with these keys or names, however typed. Unless `strict`, unknown ones are left out."""
+    """The keys for these keys or names, however typed. Unless `strict`, unknown ones are left out."""
     if not names:
         return []
     keys = {plain(move.name): key for key, move in moves.items()} | {plain(key): key for key in moves}
@@ -113,9 +113,7 @@ def repertoire(analysis: Analysis, settings: Settings, own: Mapping[str, Move]) 
         nearest = sorted(poses, key=lambda move: far[move.key])[:_POSES_EACH]
         asked = [known[key] for key in required if known[key].role == role]
         if len(asked) > 1 and role != "freeze":
-            raise EightcountError(
-                f"A dance has one {role} pose, so {asked[0].name} and {asked[1].name} cannot both be required."
-            )
+            raise EightcountError(f"A dance has one {role} pose: require {asked[0].name} or {asked[1].name}.")
         chosen += asked or [move for move in nearest if far[move.key] < far[nearest[0].key] + 1]
     moves = {move.key: move for move in chosen} | {key: known[key] for key in required}
     allowed = {move.key: move for move in steps + [move for move in usable if move.role in POSES]}

@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Slots:
-    """The steps of the search for moves: pairs of counts, or bars for moves in three. Arrays run over slots."""
+    """The search's steps: pairs of counts, or bars for moves in three. Arrays run over slots."""
 
     edges: Indices
     """(n + 1,) the count on which each starts, and the count after the last."""
@@ -98,7 +98,7 @@ def divide(beats: Sequence[float], counts: Counts, metre: int, kept: Sequence[Ce
 
     table = np.array(rows)
     row = np.searchsorted(table[:, 0], edges[:-1], side="right") - 1
-    first, length, section, number = table[row].T
+    first, _, section, number = table[row].T
     # A figure ends with its eight, or with the second of a pair of eights.
     whole = table[:, 1] == counts.phrase
     paired = whole[:-1] & whole[1:] & (table[:-1, 3] % 2 == 1) & (np.diff(table[:, 3]) == 1)

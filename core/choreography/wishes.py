@@ -24,7 +24,7 @@ _AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 1.6, 0.27, 0.08, 0.15
 # Phrasing
 _ECHO, _CROWDED_SECTION, _CROWDED_SONG = 0.25, 0.5, 2.2
 _AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.2, 0.18, 0.15, 0.01, 0.1
-_FUSSY, _FILLER, _FLOURISH = 0.4, 6.0, 1.0
+_FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 6.0, 1.0
 # Taste
 _OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.15, 0.2, 0.2, 0.25, 0.06
 _TASTE, _WHIM = 0.08, 0.07
@@ -42,9 +42,9 @@ def placings(slots: Slots, figures: Figures, roles: np.ndarray) -> tuple[Floats,
 
 
 def phrasing(slots: Slots, figures: Figures) -> Floats:
-    """Start bias (n, V): a repeat goes to the other side, a lone short one is fussy, and a flourish closes a phrase."""
+    """Start bias (n, V): repeats change sides, a lone short move is fussy, a flourish closes a phrase."""
     whole = figures.kind == "whole"
-    times = np.array([len(figure.sides) for figure in figures.all])
+    times = figures.times
     showy = figures.by_move([move.role in SHOWY for move in figures.moves])
     gone = np.array(
         [
@@ -56,6 +56,7 @@ def phrasing(slots: Slots, figures: Figures) -> Floats:
     each_slot = (times > 1) * (_OTHER_SIDE * both_ways - _AGAIN - _SHOWY * showy) + _ASKED * (times > 2)
     each_slot += _RIGHT_FIRST * ~figures.mirrored - _THERE_AND_BACK * np.minimum(gone, 2)
     anywhere = each_slot * figures.lengths - _FUSSY * (figures.lengths * slots.unit < 3)
+    anywhere -= _NEEDLESS_FREEZE * figures.by_move([move.role in POSES for move in figures.moves])
     closes = np.append(np.diff(slots.section) != 0, True)
     closes[:-1] |= (slots.number[:-1] % 4 == 0) & (np.diff(slots.number) != 0)
     last = np.minimum(np.arange(len(slots))[:, None] + figures.lengths - 1, len(slots) - 1)

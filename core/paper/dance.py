@@ -1,5 +1,6 @@
 """A dance of the paper's agent: one number that moves up, down or stays."""
 
+from bisect import bisect_right
 from operator import lt, sub
 from typing import Literal, Self
 
@@ -21,6 +22,10 @@ class LineDance(Model):
     def actions(self) -> list[int]:
         """−1, 0 or 1 for each step. The agent sets out from the middle state."""
         return list(map(sub, self.states, (self.state_count // 2, *self.states)))
+
+    def step_at(self, time: float) -> int:
+        """The step in force: the first before the dance, and the last after it."""
+        return min(max(bisect_right(self.times, time) - 1, 0), len(self.states) - 1)
 
     @model_validator(mode="after")
     def _can_be_danced(self) -> Self:

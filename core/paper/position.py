@@ -1,7 +1,5 @@
 """Where the paper's agent is between its steps."""
 
-from bisect import bisect_right
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,9 +15,7 @@ def position(dance: LineDance, times: ArrayLike) -> NDArray[np.float64]:
     if not times.size:
         return times
     # Only the steps in question become arrays: this is called for every frame of every pane.
-    final = len(dance.states) - 1
-    first = min(max(bisect_right(dance.times, times.min()) - 1, 0), final)
-    last = min(bisect_right(dance.times, times.max()), final) + 1
+    first, last = dance.step_at(times.min()), min(dance.step_at(times.max()) + 2, len(dance.states))
     starts, states = np.array(dance.times[first:last]), np.array(dance.states[first:last])
     step = np.maximum(np.searchsorted(starts, times, side="right") - 1, 0)
     following = np.minimum(step + 1, len(starts) - 1)

@@ -29,7 +29,7 @@ class LineProblem:
 
     def leaning(self, bias: Floats) -> "LineProblem":
         """The same with more bias (n, V)."""
-        return replace(self, problem=replace(self.problem, bias=np.add(self.problem.bias, bias)))
+        return replace(self, problem=replace(self.problem, bias=self.problem.bias + bias))
 
 
 def line_problem(

@@ -52,14 +52,12 @@ class Lattice:
         self.scores[-1, ~may_end] = -np.inf
 
     def _biases(self, problem: Problem) -> Floats:
-        scores = np.zeros((problem.steps, len(self.token)), np.float32)
-        if problem.bias is not None:
-            scores += problem.bias[:, self.token]
+        shape = problem.steps, len(self.entries)
+        scores = np.broadcast_to(np.asarray(problem.bias, np.float32), shape).take(self.token, axis=1)
         if problem.locks is not None:
             locked = problem.locks >= 0
             scores[locked] = np.where(self.token == problem.locks[locked, None], 0, -np.inf)
-        if problem.start_bias is not None:
-            scores[:, self.age == 0] += problem.start_bias
+        scores[:, self.entries] += problem.start_bias
         return scores
 
     def solution(self, path: Indices) -> Solution:

@@ -47,9 +47,9 @@ class Pull:
 class Problem:
     music: StepMusic
     vocabulary: Vocabulary
-    bias: Floats | None = None
+    bias: Floats | float = 0.0
     """(n, V) earned at every step that a token covers; −inf bans it there."""
-    start_bias: Floats | None = None
+    start_bias: Floats | float = 0.0
     """(n, V) earned once, at the step where a token starts; −inf bans starting there."""
     locks: Indices | None = None
     """(n,) the token that each step must have, whatever `bias` says, or −1 where it is free."""

@@ -69,7 +69,7 @@ def _product(matrix: Floats | sparse.csr_array, dances: Floats) -> Floats:
 
 
 def _affordable(sums: sparse.csr_array) -> Floats | sparse.csr_array:
-    """Dense where that is quicker. A long mix's faint cells are sampled, without bias, to keep the work linear."""
+    """Dense if small. A long mix's faint cells are sampled, without bias, to keep the work linear."""
     steps = sums.shape[0]
     if steps <= _MOST_DENSE_STEPS:
         return sums.toarray()
