@@ -15,7 +15,7 @@ from renderers.offscreen import blank_image
 from renderers.scene import Look, Pane, Scene
 
 SONG = SHARED / "music" / "pop-on-the-run.ogg"
-EXCERPT = {"start": 30.0, "duration": 30.0}
+START, DURATION = 30.0, 30.0
 STAGES = {1: None, 7: (10, 8), 24: (14, 10), 40: (18, 14)}
 PAPER_METHODS = ("st", "ac", "sa", "ss", "us", "sr", "ur")
 
@@ -41,7 +41,7 @@ def frame_costs(scene: Scene, seconds: float = 8) -> np.ndarray:
 
 
 def main() -> None:
-    analysis = analysed(SONG, **EXCERPT)
+    analysis = analysed(SONG, start=START, duration=DURATION)
     busy = Look(view="orbit", names=True, inset=True)
     scenes = {
         **{f"{dancers} on stage": cast_scene(analysis, dancers, Look()) for dancers in STAGES},

@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from benchmarks.common import analysed, table
-from benchmarks.painting import EXCERPT, SONG, cast_scene, grid_scene
+from benchmarks.painting import DURATION, SONG, START, cast_scene, grid_scene
 from core.audio.decode import load_song
 from core.progress import Progress
 from core.settings import Settings
@@ -88,7 +88,8 @@ def memory(job: ExportJob, folder: Path) -> None:
 
 
 def main() -> None:
-    song, analysis = load_song(SONG, **EXCERPT), analysed(SONG, **EXCERPT)
+    song = load_song(SONG, start=START, duration=DURATION)
+    analysis = analysed(SONG, start=START, duration=DURATION)
     jobs = {f"{n} on stage": ExportJob(song, cast_scene(analysis, n, Look())) for n in (1, 7, 40)}
     line = grid_scene(analysis, [Settings(method="ac")])
     for key in VISUALS:

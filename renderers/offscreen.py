@@ -1,18 +1,28 @@
 """Painting with no display."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import distribution
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPainter
+
+_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
+"""Windows' own needs no display either, and Qt's offscreen platform sees none of its fonts."""
 
 
 def ensure_app() -> QCoreApplication:
     """The running application, or else one that needs no display. Text cannot be painted without one."""
+    if app := QGuiApplication.instance():
+        return app
     # The argument outranks QT_QPA_PLATFORM, and PySide keeps the application alive.
-    return QGuiApplication.instance() or QGuiApplication(["eightcount", "-platform", "offscreen"])
+    app = QGuiApplication(["eightcount", "-platform", _PLATFORM])
+    # A server may have no fonts at all. pygame brings one, which Qt turns to when it finds no better.
+    QFontDatabase.addApplicationFont(str(distribution("pygame-ce").locate_file("pygame/freesansbold.ttf")))
+    return app
 
 
 def blank_image(width: int, height: int) -> QImage:

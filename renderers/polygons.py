@@ -1,5 +1,7 @@
 """From NumPy's points to Qt's polygons, with no Python loop over the points."""
 
+from typing import Any
+
 import numpy as np
 from PySide6.QtGui import QPolygonF
 from shiboken6 import VoidPtr
@@ -14,7 +16,8 @@ def open_polygon(size: int) -> tuple[QPolygonF, Floats]:
     """
     shape = QPolygonF()
     shape.resize(size)
-    return shape, np.frombuffer(VoidPtr(shape.data(), size * 16, True), np.float64).reshape(size, 2)
+    memory: Any = VoidPtr(shape.data(), size * 16, True)  # type: ignore[call-arg, arg-type]
+    return shape, np.frombuffer(memory, np.float64).reshape(size, 2)
 
 
 def polygon(points: Floats) -> QPolygonF:

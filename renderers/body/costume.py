@@ -23,7 +23,7 @@ class Cloth(NamedTuple):
 
 @lru_cache(maxsize=128)
 def costume(dancer: int, *, dimmed: bool = False) -> dict[str, Cloth]:
-    """By the names in `anatomy`; not everyone has a bun. A dimmed dancer stands back from a highlighted one."""
+    """By the names in `anatomy`; not everyone has a bun. Dimmed dancers set off a highlighted one."""
     top = dancer_colour(dancer)
     skin, hair = QColor(_SKINS[dancer % len(_SKINS)]), QColor(_HAIRS[dancer % len(_HAIRS)])
     colours = {

@@ -39,7 +39,7 @@ def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[fl
         shown = (np.maximum(ahead, ahead[:, ::-1]) > 0).all(-1)
         strips[~shown] = strips[shown][:1]
     seen = camera.project(strips)
-    left, top, right, bottom = rect.getCoords()
+    left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
     shown &= ((seen.max(1) > (left, top)) & (seen.min(1) < (right, bottom))).all(-1)
 
     (_, inner), (_, outer), (_, far_end), _ = seen[-1].tolist()

@@ -1,7 +1,7 @@
 """Where the camera stands. It stays close to a soloist, and holds still for a group."""
 
 from itertools import product
-from math import radians, sin, tan
+from math import cos, radians, sin
 from threading import Lock
 from typing import NamedTuple
 
@@ -17,13 +17,14 @@ from core.take import Take
 from renderers.body.camera import VIEW_TURNS, Camera, looking_at
 from renderers.body.following import followed
 from renderers.body.inset import INSET_HEIGHT
+from renderers.body.lighting import Lights
 from renderers.scene import Look, View
 
 ORBIT_SECONDS = 40
 _AGENT_STAGE = (6.0, 5.0)
 _SOLO_WIDTH, _SOLO_HEIGHT = 2.25, 2.7
 """The least metres that a soloist's picture holds."""
-_ROOM = np.array(list(product((-1.1, 1.1), (0, 2.25), (-0.8, 0.8))))
+_ROOM = np.array(list(product((-1.1, 1.1), (0, 2.25), (-1.0, 1.0))))
 """The corners of the space that a dancer may fill, from their spot."""
 
 
@@ -39,10 +40,7 @@ class Shot(NamedTuple):
     """The length of a metre at the target."""
     drop: float
     """How far below the picture's centre the target is."""
-    horizon: float
-    """How far below the picture's centre the floor meets the back cloth."""
-    pool: tuple[float, float]
-    """The light on the floor around the target: half its width and half its height."""
+    lights: Lights = Lights()
     still: bool = True
     mirror: bool = False
 
@@ -72,68 +70,54 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
 def _solo_shot(stage: tuple[float, float], view: View, aspect: float) -> Shot:
     zoom = min(1 / _SOLO_HEIGHT, aspect / _SOLO_WIDTH)
     tilt, drop = (90, 0) if view == "top" else (10, 1.0 * zoom)
-    return _lit(stage, (0, 0, 0), view, tilt, 11, zoom, drop, behind=5, pool=1.9)
+    unlit = Shot(stage, (0, 0, 0), VIEW_TURNS[view], tilt, 11, zoom, drop)
+    return _lit(unlit, view, behind=4, pool=1.9)
 
 
 @cached(LRUCache(64), key=lambda dance, *view: (perform(dance), *view), lock=Lock())
 def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Shot:
     """The closest shot that holds every dancer from the first count to the last."""
-    width, depth = dance.stage
-    spots = np.array(list({cell.at for index in dance.present for cell in dance.cast[index].cells}))
-    held = (np.insert(spots, 1, 0, axis=1)[:, None] + _ROOM).reshape(-1, 3)
+    held = _held(dance, view)
+    x, _, z = ((held.min(0) + held.max(0)) / 2).tolist()
     # A large cast, or a tall picture, is seen from higher up, so that the rows do not hide each other.
-    tilt = min(15 + 0.4 * len(dance.present) + 14 * max(1.5 - aspect, 0), 42)
-    distance = 4 + 1.5 * max(width, depth)
+    tilt = min(15 + 0.4 * len(dance.present) + 16 * max(1.5 - aspect, 0), 42)
+    distance = 4 + 1.5 * max(dance.stage)
     if view == "top":
         tilt, distance = 90, 10 * distance
-        held = np.array(
-            list(product((-width / 2 - 0.5, width / 2 + 0.5), (0,), (-depth / 2 - 0.4, depth / 2)))
-        )
-    if view in ("front", "top"):
-        held = np.vstack([held, (0, 0, depth / 2 + 0.06 * depth + 0.4)])
-    x, _, z = (held.min(0) + held.max(0)) / 2
-    target = (float(x), 0.0, float(z))
-    turns = range(0, 360, 15) if view == "orbit" else [VIEW_TURNS[view]]
-    seen = np.vstack(
-        [looking_at(target, turn=turn, tilt=tilt, distance=distance).project(held) for turn in turns]
-    )
-    top, bottom = float(seen[:, 1].min()), float(seen[:, 1].max())
+    turns = np.arange(0, 360, 15) if view == "orbit" else np.array([VIEW_TURNS[view]])
+    cameras = [looking_at((x, 0, z), turn=turn, tilt=tilt, distance=distance) for turn in turns]
+    across, down = np.vstack([camera.project(held) for camera in cameras]).T
+
     # From the front, the strip before the audience's edge is free for the inset anyway.
     kept = INSET_HEIGHT * min(aspect, 1) * {"front": 0.5, "top": 0}.get(view, 0.8) * inset
-    zoom = min((0.92 - kept) / (bottom - top), 0.5 * aspect / float(np.abs(seen[:, 0]).max()))
-    behind = _farthest(dance.stage, target, turns) + 0.5
+    room, top, bottom = 0.92 - kept, float(down.min()), float(down.max())
+    zoom = min(room / (bottom - top), 0.5 * aspect / float(np.abs(across).max()))
     drop = -(zoom * (top + bottom) + kept) / 2
-    drop += 0.25 * (0.92 - kept - zoom * (bottom - top)) * (view != "top")
-    return _lit(
-        dance.stage, target, view, tilt, distance, zoom, drop, behind=behind, pool=0.46 * max(dance.stage)
-    )
+    if view != "top":
+        drop += 0.2 * (room - zoom * (bottom - top))  # Spare height looks better as sky than as floor.
+
+    away = -np.column_stack([np.sin(np.radians(turns)), np.cos(np.radians(turns))])
+    far_edge = float((np.abs(away) @ dance.stage / 2 - away @ (x, z)).max())
+    unlit = Shot(dance.stage, (x, 0, z), VIEW_TURNS[view], tilt, distance, zoom, drop)
+    return _lit(unlit, view, behind=far_edge + 0.3, pool=0.46 * max(dance.stage))
 
 
-def _farthest(stage: tuple[float, float], target: tuple[float, float, float], turns: Floats) -> float:
-    """Metres from the target to the stage's far edge."""
-    angles = np.radians(turns)
-    away = np.column_stack([-np.sin(angles), -np.cos(angles)])
-    return float((np.abs(away) @ stage / 2 - away @ target[::2]).max())
+def _held(dance: BodyDance, view: View) -> Floats:
+    """(n, 3): points that must be in the picture."""
+    width, depth = dance.stage
+    before_the_edge = (0, 0, 0.56 * depth + 0.4)
+    if view == "top":
+        return np.array(
+            [*((side * (width / 2 + 0.6), 0, -depth / 2 - 0.5) for side in (-1, 1)), before_the_edge]
+        )
+    spots = np.array(list({cell.at for index in dance.present for cell in dance.cast[index].cells}))
+    held = (np.insert(spots, 1, 0, axis=1)[:, None] + _ROOM).reshape(-1, 3)
+    return np.vstack([held, before_the_edge]) if view == "front" else held
 
 
-def _lit(
-    stage: tuple[float, float],
-    target: tuple[float, float, float],
-    view: View,
-    tilt: float,
-    distance: float,
-    zoom: float,
-    drop: float,
-    *,
-    behind: float,
-    pool: float,
-) -> Shot:
+def _lit(shot: Shot, view: View, *, behind: float, pool: float) -> Shot:
     """Hangs the back cloth `behind` metres beyond the target, and lights `pool` metres around it."""
-    rise = sin(radians(tilt))
-    horizon = (
-        -9.0
-        if view == "top"
-        else drop - zoom * behind * rise / (1 + behind * rise / tan(radians(tilt)) / distance)
-    )
-    lit = (pool * zoom, pool * zoom * max(rise, 0.26))
-    return Shot(stage, target, VIEW_TURNS[view], tilt, distance, zoom, drop, horizon, lit)
+    rise, run = sin(radians(shot.tilt)), cos(radians(shot.tilt))
+    horizon = shot.drop - shot.zoom * behind * rise / (1 + behind * run / shot.distance)
+    reach = (pool * shot.zoom, pool * shot.zoom * max(rise, 0.26))
+    return shot._replace(lights=Lights(None if view == "top" else horizon, shot.drop, reach, view != "back"))

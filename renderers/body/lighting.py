@@ -1,5 +1,7 @@
 """The theatre behind the dancers: a lit back cloth, beams in the haze, and a pool on a polished floor."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -18,22 +20,35 @@ _BOARDS = np.array([0.022, 0.014, 0.075], np.float32)
 _POOL = np.array([0.330, 0.170, 0.300], np.float32)
 
 
-def draw_lighting(
-    painter: QPainter, rect: QRectF, horizon: float, drop: float, pool: tuple[float, float]
-) -> None:
-    """The arguments are those of `framing.Shot`: shares of the height, down from the centre."""
+class Lights(NamedTuple):
+    """Lengths are shares of the picture's height, and places are measured down from its centre."""
+
+    horizon: float | None = None
+    """Where the floor meets the back cloth; None from above."""
+    floor: float = 0.0
+    """The middle of the pool of light."""
+    pool: tuple[float, float] = (1.0, 1.0)
+    """Half its width and half its height."""
+    cloth: bool = True
+    """False toward the audience, where the house is dark."""
+
+
+def draw_lighting(painter: QPainter, rect: QRectF, lights: Lights) -> None:
     shrink = min(_MOST_PIXELS / max(rect.width(), rect.height()), 1)
     width, height = max(round(rect.width() * shrink), 1), max(round(rect.height() * shrink), 1)
     across = ((np.arange(width, dtype=np.float32) + 0.5) / width * 2 - 1)[None, :, None]
     y = ((np.arange(height, dtype=np.float32) + 0.5) / height - 0.5)[:, None, None]
     x = across * (rect.width() / rect.height() / 2)
 
-    on_floor = np.clip((y - horizon) / 0.008 + 0.5, 0, 1)
-    floor = _BOARDS + 0.4 * _cloth(across, 2.0 * np.abs(y - horizon))
-    floor = floor + _POOL * np.exp(-(((x / pool[0]) ** 2 + ((y - drop) / pool[1]) ** 2) ** 1.1))
-    light = _cloth(across, np.abs(y - horizon)) * (1 - on_floor) + floor * on_floor
-    if horizon > -1:
-        light += _HAZE * _beams(x, y, drop, pool[0])
+    wide, high = lights.pool
+    light = _BOARDS + _POOL * np.exp(-(((x / wide) ** 2 + ((y - lights.floor) / high) ** 2) ** 1.1))
+    if lights.horizon is not None:
+        below = y - lights.horizon
+        on_floor = np.clip(below / 0.008 + 0.5, 0, 1)
+        beyond = _cloth if lights.cloth else _house
+        shine = 0.4 * beyond(across, 2 * np.abs(below))
+        light = beyond(across, np.abs(below)) * (1 - on_floor) + (light + shine) * on_floor
+        light += _HAZE * _beams(x, y, lights.floor, wide)
     light = _DARK + light * (1 - 0.3 * across**2) * (1 - 1.1 * y**2)
 
     image = blank_image(width, height)
@@ -46,6 +61,10 @@ def draw_lighting(
 def _cloth(across: Floats, height: Floats) -> Floats:
     wash = _WASH * np.exp(-((height / 0.5) ** 1.6)) * np.exp(-1.3 * across**2)
     return wash + _FOOTLIGHTS * np.exp(-height / 0.085) * (0.08 + 0.92 * np.exp(-2.6 * across**2))
+
+
+def _house(across: Floats, height: Floats) -> Floats:
+    return 0.55 * _WASH * np.exp(-height / 0.4 - 1.3 * across**2)
 
 
 def _beams(x: Floats, y: Floats, floor: float, reach: float) -> Floats:

@@ -112,7 +112,7 @@ def caps(ellipses: Ellipses, bases: Floats, spread: Floats, *, mirrored: bool) -
     facing = (x.conj() * y).imag
     if not mirrored:
         across, facing = -across, -facing
-    aslant = np.abs(across) + _TINY**2
+    aslant: Floats = np.abs(across) + _TINY**2
     bearing, length = across / aslant, np.hypot(aslant, facing)
     aslant, facing = aslant / length, facing / length
     near, aside = x * bearing.real + y * bearing.imag, y * bearing.real - x * bearing.imag

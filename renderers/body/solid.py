@@ -17,9 +17,9 @@ from renderers.body.camera import Camera
 from renderers.body.costume import costume
 from renderers.polygons import open_polygon
 
-_DETAIL_FROM = (75, 210)
+_DETAIL_FROM = (70, 180)
 """Pixels to the metre at which shading and a face appear, and then highlights and finer curves."""
-_LIGHT = np.complex64(-0.8 - 0.6j)
+_LIGHT = -0.8 - 0.6j
 _CHEST, _HEAD, _BUN = map(list(LAYERS).index, ("Spine2", "Head", "Bun"))
 _LAYER_WEIGHTS = np.array([[joints.get(name, 0) for joints, _ in LAYERS.values()] for name in NAMES])
 _LAYER_SHIFTS = np.array([shift for _, shift in LAYERS.values()])

@@ -33,7 +33,7 @@ def paint_tags(
     # Clear of the feet, which reach further down the picture the more they are seen from above.
     places, slopes = camera.linearised(spots)
     places[:, 1] += 0.3 * np.hypot(slopes[:, 1, 0], slopes[:, 1, 2]) + size
-    places = places.round().tolist()
-    for row in sorted(tags, key=lambda row: (row == chosen, places[row][1])):
+    for row in sorted(tags, key=lambda row: (row == chosen, places[row, 1])):
         colour, plate = (NIGHT, GOLD) if row == chosen else (CHALK, PLATE)
-        write(painter, tags[row], *places[row], size, colour=colour, plate=plate, room=9 * size)
+        x, y = places[row].round().tolist()
+        write(painter, tags[row], x, y, size, colour=colour, plate=plate, room=9 * size)

@@ -71,12 +71,12 @@ def _paint_theatre(painter: QPainter, rect: QRectF, shot: Shot, camera: Camera) 
         paint_backdrop(painter, rect, _draw_still_theatre, shot)
     else:
         # The light travels with the camera, so only the floor's marks are painted anew.
-        paint_backdrop(painter, rect, draw_lighting, shot.horizon, shot.drop, shot.pool)
+        paint_backdrop(painter, rect, draw_lighting, shot.lights)
         paint_floor(painter, rect, camera, shot.stage)
 
 
 def _draw_still_theatre(painter: QPainter, rect: QRectF, shot: Shot) -> None:
-    draw_lighting(painter, rect, shot.horizon, shot.drop, shot.pool)
+    draw_lighting(painter, rect, shot.lights)
     paint_floor(painter, rect, shot.camera(rect), shot.stage)
 
 

@@ -84,7 +84,7 @@ class _Encoder:
         codec.thread_type = "FRAME"
         self._output, self._picture, self._sound = output, picture, sound
         self._reformatter = VideoReformatter()
-        self._unheard, self._heard = _sound_frames(reel.sound), -1.0
+        self._unheard, self._heard = _sound_frames(reel.sound), 0.0
 
     def add(self, frame: av.VideoFrame) -> None:
         self._add_sound(frame.time)
@@ -104,8 +104,8 @@ class _Encoder:
         self._output.mux(self._picture.encode(None) + self._sound.encode(None))
 
     def _add_sound(self, until: float) -> None:
-        while self._heard < until and (frame := next(self._unheard, None)):
-            self._heard = frame.time
+        while self._heard <= until and (frame := next(self._unheard, None)):
+            self._heard += frame.samples / RATE
             self._output.mux(self._sound.encode(frame))
 
 
