@@ -23,6 +23,7 @@ WIDTH, HEIGHT, COLUMNS, MOVES_ON_A_SHEET = 122, 172, 16, 8
 
 def strip(move: Move, tempo: float, per_count: int) -> list[tuple[str, Poses]]:
     """Labelled poses from the second time through, so that the way into count 1 is a real one."""
+    move = move.at_tempo(tempo)
     counts = np.arange(move.counts * per_count) / per_count
     repeat = 2 if any(move.travel) else 1
     dance = preview_dance(move, tempo=tempo, repeats=repeat + 2)

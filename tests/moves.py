@@ -34,7 +34,8 @@ def random_row(moves, counts, rng, rough):
 
 def random_dance(seed, *, tempo=110, counts=128, dancers=1, rough=False, moves=None):
     rng = np.random.default_rng(seed)
-    moves = moves or [move for move in library().values() if move.tempo[0] <= tempo <= move.tempo[1]]
+    moves = [move.at_tempo(tempo) for move in moves or library().values()]
+    moves = [move for move in moves if move.tempo[0] <= tempo <= move.tempo[1]]
     rows = [random_row(moves, counts, rng, rough) for _ in range(dancers)]
     gaps = 60 / tempo * (rng.uniform(0.88, 1.12, counts) if rough else np.ones(counts))
     return dance_of(rows, {move.key: move for move in moves}, np.cumsum([0, *gaps]).tolist())

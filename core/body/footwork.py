@@ -26,6 +26,9 @@ class Plan:
 
     route: Route
     period: float
+    """Seconds a count."""
+    pace: int
+    """The counts that a step or a join may take: 2 for a move in half time, if its neighbour has room."""
     places: list[complex]
     landed: list[float]
     lifted: list[float | None]
@@ -48,7 +51,8 @@ class Plan:
         centre = (left + right + (left - right) * side * spread) / 2
         if self.lifted[1 - foot] is not None:
             centre = self.places[foot]
-        self.weights.append((time, self.period, centre.imag, centre.real, side))
+        # A walk lands with the body still between its feet.
+        self.weights.append((time + 0.38 * self.route.walks, self.period, centre.imag, centre.real, side))
 
     def carries(self, foot: int) -> float:
         return 1 - self.on_left if foot else self.on_left
@@ -101,14 +105,15 @@ class Footwork:
         begin = max(min(cell.start, end - 1), 0)
         period = min(max((self._beats[end] - self._beats[begin]) / max(end - begin, 1), 0.15), 2.0)
         exact = self._moves[cell.move].attack == "captured"
-        earliest = cell.start - 1.0
+        pace = min(self._moves[cell.move].pace, cell.counts, self.cells[max(index - 1, 0)].counts)
+        earliest = float(cell.start - pace)
         if before is None:
-            plan = Plan(way, period, list(way.stance), [earliest] * 2, [None, None], 0.5)
+            plan = Plan(way, period, pace, list(way.stance), [earliest] * 2, [None, None], 0.5)
             plan.bear(earliest, 0, 0.5)
             plan.arrives_with = plan.weights.pop()
         else:
             landed = [max(time, earliest) for time in before.landed]
-            plan = Plan(way, period, before.places[:], landed, before.lifted[:], before.on_left)
+            plan = Plan(way, period, pace, before.places[:], landed, before.lifted[:], before.on_left)
             plan.arrives_with = max(before.weights[::-1], key=itemgetter(0))
         falls = sorted(_adjustments(plan, cell.start, self._is_anchor(index)) + way.falls, key=itemgetter(0))
         for fall in falls:
@@ -136,7 +141,7 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
         if plan.lifted[foot] is not None:
             wrong = leaves[foot] > 0 or stays
         else:
-            slack = 1e-6 if anchor and stays else 0.4 if lands[foot] <= 1 else 0.11
+            slack = 1e-6 if anchor and stays else 0.4 if lands[foot] <= plan.pace else 0.11
             misplaced = abs(plan.places[foot] - stance[foot]) > slack
             unready = leaves[1 - foot] <= 0 and plan.carries(foot) < 0.25 and plan.landed[foot] <= start - 1
             wrong = (leaves[foot] > 0 and (misplaced or unready)) or (anchor and stays and misplaced)
@@ -147,7 +152,8 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
     steps = []
     for foot in needed:
         followed = foot != needed[-1] or min(leaves) <= 0
-        time = -0.5 if followed and plan.landed[foot] <= start - 0.95 else 0.0
+        rested = max(plan.landed[foot] - start, -plan.pace)
+        time = rested / 2 if followed and rested <= -0.95 else 0.0
         weight = 1.0 if followed else 0.5
         steps.append(Fall(time, foot, "step", stance[foot], weight, 0))
     return steps
@@ -155,11 +161,11 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
 
 def _take(plan: Plan, fall: Fall, time: float, exact: bool) -> None:
     foot, other = fall.foot, 1 - fall.foot
-    swing = min(_SWING_COUNTS, _SWING_SECONDS / plan.period)
+    swing = min(_SWING_COUNTS * plan.pace, _SWING_SECONDS / plan.period)
     # One foot waits for the other to land, unless that would leave it no time to travel.
     departure = max(time - swing, min(plan.landed[other], time - _QUICKEST_SECONDS / plan.period))
     if fall.kind == "lift":
-        plan.lift(time if exact else max(time, min(plan.landed[other], time + 0.4)), foot)
+        plan.lift(time if exact else max(time, min(plan.landed[other], time + 0.4 * plan.pace)), foot)
         if plan.lifted[other] is None:
             plan.bear(max(time, plan.landed[other] + 0.01), other, 1)
         return
@@ -168,7 +174,7 @@ def _take(plan: Plan, fall: Fall, time: float, exact: bool) -> None:
         if plan.flights and abs(plan.flights[-1][1] - time) < 0.01:
             plan.lift(plan.flights[-1][0], foot)
         else:
-            air = fall.air * min(1, _AIR_SECONDS / plan.period)
+            air = fall.air * min(1, _AIR_SECONDS / plan.period / plan.pace)
             takeoff = min(max(time - air, max(plan.landed) + 0.2), time - 0.1)
             plan.flights.append((takeoff, time, plan.period))
             plan.lift(takeoff if plan.carries(foot) >= 0.4 else min(departure, takeoff), foot)

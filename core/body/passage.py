@@ -16,7 +16,7 @@ from core.body.skeleton import Floats, Poses
 from core.body.solver import solve
 from core.body.support import FELT, LANE, LONG_BEFORE, Support
 from core.moves.channels import WIDTH, columns
-from core.moves.clip import RATE, TRAILING, clip, resized
+from core.moves.clip import FOLDS, RATE, TRAILING, clip, folded, resized
 from core.moves.move import Move
 
 _JOIN = 0.9
@@ -24,6 +24,7 @@ _JOIN = 0.9
 _JOIN_DELAY = np.zeros(WIDTH)
 _JOIN_DELAY[TRAILING] = 0.09
 _FACING, _CAPTURED = columns("facing", "captured")
+_BENDS = columns("arm_bend")
 _LEGS = columns("left_leg", "right_leg", "left_foot", "right_foot")
 
 
@@ -32,7 +33,10 @@ class _Cells(NamedTuple):
 
     key: Any
     """Where it starts to take over, in its dancer's lane."""
+    key_of_count_one: Any
     follows: Any
+    join_pace: Any
+    pace: Any
     start: Any
     counts: Any
     own_counts: Any
@@ -40,6 +44,7 @@ class _Cells(NamedTuple):
     bar: Any
     lingers_on: Any
     lingering: Any
+    folds: Any
     heading: Any
     turns_in: Any
     turns_out: Any
@@ -59,11 +64,11 @@ class Passage:
         self._samples: list[Floats] = []
         cells, plans = [], []
         for lane, row in zip(self._lanes.tolist(), rows, strict=True):
-            begin, end = _cell_at(row, first - FELT - 1), _cell_at(row, last + FELT + 2)
+            begin, end = _cell_at(row, first - FELT - 1), _cell_at(row, last + FELT + 2.5)
             plans.append(row.plans(begin, end))
             if plans[-1][-1].lifted != [None, None] and end + 1 < len(row.cells):
                 plans[-1] = row.plans(begin, end + 1)
-            shown = range(_cell_at(row, first - 0.2), _cell_at(row, last + 1) + 1)
+            shown = range(_cell_at(row, first - 0.2), _cell_at(row, last + 2) + 1)
             for index in shown:
                 cell = row.cells[index]
                 cells.append(
@@ -94,17 +99,18 @@ class Passage:
             self._clips[key] = sum(map(len, self._samples)), samples
             self._samples.append(resized(samples, size, cell.narrow))
         return _Cells(
-            lane + (cell.start - _JOIN if follows else LONG_BEFORE),
-            *(follows, cell.start, cell.counts, move.counts, self._clips[key][0]),
+            *(lane + (cell.start - early if follows else LONG_BEFORE) for early in (_JOIN * plan.pace, 0)),
+            *(follows, plan.pace, move.pace, cell.start, cell.counts, move.counts, self._clips[key][0]),
             *_phrasing(move, 60 / plan.period),
-            *(route.heading, route.turns_in, route.turns_out),
+            *(FOLDS[move.attack], route.heading, route.turns_in, route.turns_out),
             *(route.start.imag, route.start.real, route.way.imag, route.way.real),
         )
 
     def _turns_at_joins(self) -> Floats:
         """The whole turns to take from the last cell's facing, so that each join goes the short way."""
         index = np.arange(self._cells.shape[1])
-        middle = _Cells(*self._cells).start - _JOIN / 2
+        cell = _Cells(*self._cells)
+        middle = cell.start - cell.join_pace * _JOIN / 2
         old, new = (self._sample(cells, middle)[0][:, _FACING] for cells in (index - 1, index))
         return tau * np.round((old - new) / tau)
 
@@ -113,26 +119,27 @@ class Passage:
 
         Whole counts stay where they are.
         """
-        cell = _Cells(*self._cells[:, self._index(lanes + counts - _JOIN)])
+        index = np.searchsorted(_Cells(*self._cells).key_of_count_one, lanes + counts, "right") - 1
+        cell = _Cells(*self._cells[:, index])
         whole, part = np.divmod(counts - cell.start, 1)
         within = (whole - cell.lingers_on) % cell.bar
         arriving = (within == cell.bar - 1) * 1.0 - (within == 0)
         return counts + arriving * cell.lingering / np.pi * np.sin(np.pi * part)
 
-    def _index(self, keys: Floats) -> Floats:
-        return np.searchsorted(self._cells[0], keys, "right") - 1
-
     def _channels(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        index = self._index(lanes + counts)
+        index = np.searchsorted(_Cells(*self._cells).key, lanes + counts, "right") - 1
         values, line = self._sample(index, counts)
         cell = _Cells(*self._cells[:, index])
-        since = counts - cell.start + _JOIN
+        since = (counts - cell.start) / cell.join_pace + _JOIN
         joining = np.flatnonzero((since < 1) * cell.follows)
         if len(joining):
             old, old_line = self._sample(index[joining] - 1, counts[joining])
             old[:, _FACING] -= self._whole_turns[index[joining]]
             lingering = 1 - ease((since[joining, None] - _JOIN_DELAY) / _JOIN)
-            values[joining] += lingering * (old - values[joining])
+            change = old - values[joining]
+            values[joining] += lingering * change
+            speed = 6 * lingering[:, _BENDS] * (1 - lingering[:, _BENDS])
+            values[joining[:, None], _BENDS] += folded(change, speed, cell.folds[joining, None])
             line[joining] += lingering[:, :1] * (old_line - line[joining])
         return values, line
 
@@ -140,7 +147,10 @@ class Passage:
         """Some cells' channels, and the line from spot to spot that captured motion is measured from."""
         cell = _Cells(*self._cells[:, index])
         time = counts - cell.start
-        row = cell.first_sample + clamp(time + 1, 0.0, cell.own_counts + 2 - 1e-6) * RATE
+        row = (
+            cell.first_sample
+            + (clamp(time / cell.pace, -1.0, cell.own_counts / cell.pace + 1 - 1e-6) + 1) * RATE
+        )
         whole = row.astype(int)
         before = self._bank[whole]
         values = before + (row - whole)[:, None] * (self._bank[whole + 1] - before)
@@ -155,9 +165,11 @@ class Passage:
 def _phrasing(move: Move, tempo: float) -> tuple[int, int, float]:
     """Once in how many counts the body lingers, on which of them (from 0), and how much (0 to 1).
 
-    It hovers on the 3 of a waltz and sits in the backbeat, until the music is so fast that 1 and 3 are its beat.
+    It hovers on a waltz's 3 and sits in the backbeat, until the music is so fast that 1 and 3 are its beat.
     """
     amount = 0 if move.attack == "captured" else 0.68 * min(max((tempo - 85) / 40, 0), 1)
+    if move.pace > 1:
+        return 2, 0, amount / 2
     return (3, 2, amount) if move.metre == 3 else (2, int(tempo < 143), amount)
 
 

@@ -34,6 +34,7 @@ class Route(NamedTuple):
     start: complex
     way: complex
     """From `start` to the next cell's."""
+    walks: bool
     heading: float
     turns_in: bool
     turns_out: bool
@@ -73,7 +74,7 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     for time, foot, kind, spot, weight, air in reversed(falls):
         if kind in ("step", "jump"):
             # A foot that will stand for long is put where the body will be halfway through its stay.
-            stays = time + 2 * counts / len(falls) if move.heads else counts + 1
+            stays = time + 2 * counts / max(_paces(falls), 1) if move.heads else counts + 1
             progress = max((time + again.get(foot, stays)) / 2 - 0.5, 0)
             again[foot] = time
             spot = size * (spot - natural * min(progress / (move.counts - 0.5), 1))
@@ -85,7 +86,7 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
         placed.append(Fall(time, foot, kind, spot, weight, air))
     left, right = (start + size * place(spot, cell.mirrored) for spot in move.stance)
     stance = (right, left) if cell.mirrored else (left, right)
-    return Route(start, way, heading or 0.0, turns_in, turns_out, stance, placed[::-1])
+    return Route(start, way, move.heads, heading or 0.0, turns_in, turns_out, stance, placed[::-1])
 
 
 def _way(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> complex:
@@ -110,18 +111,11 @@ def _heading(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> fl
 @lru_cache(maxsize=1024)
 def _sided(move: Move, mirrored: bool, counts: int) -> tuple[Fall, ...]:
     """The steps that fit in `counts`. A lift for a shape that is cut off goes with it."""
-    last_lift = counts - (0.2 if move.attack == "captured" else 1 if counts < move.counts else 0)
+    last_lift = counts - (0.2 if move.attack == "captured" else move.pace * (counts < move.counts))
     return tuple(
-        Fall(
-            step.time,
-            step.foot ^ mirrored,
-            step.kind,
-            place((step.x, step.z), mirrored),
-            step.weight,
-            step.air,
-        )
-        for step in move.steps
-        if step.time < (last_lift if step.kind == "lift" else counts - 0.2)
+        Fall(time * move.pace, foot ^ mirrored, kind, place((x, z), mirrored), weight, air * move.pace)
+        for time, foot, kind, x, z, weight, air in move.steps
+        if time * move.pace < (last_lift if kind == "lift" else counts - 0.2)
     )
 
 

@@ -28,6 +28,7 @@ _LIMBS = [
     for side in ("Left", "Right")
 ]
 _FACING, _LEVEL = columns("facing", "level")
+_TURNOUT = columns("turnout")
 _GROOVE = np.array(columns("groove"))
 _SHIFT_X, _SHIFT_Z, *_ANGLES = columns("torso")
 _ARMS = np.array([columns("left_arm"), columns("right_arm")]).T
@@ -69,6 +70,7 @@ def solve(values: Floats, ground: Ground) -> Poses:
     """Poses (N, 22, ...) for channel values (N, WIDTH)."""
     bounce, sway, swing, spot, captured = values.T[_GROOVE]
     written, level = 1 - captured, values[:, _LEVEL]
+    turnout = values[:, _TURNOUT].sum(axis=1) / 2
     turn = about(1, values[:, _FACING])
     feet = (ground.feet - ground.centre[:, None]) @ turn[:, ::2, ::2]
     stride = np.tanh(1.4 * (feet[:, 0, 1] - feet[:, 1, 1])) * written
@@ -80,7 +82,7 @@ def solve(values: Floats, ground: Ground) -> Poses:
         angles += amount[:, None, None] * effect
     angles[:, 3, 1] += spot * _spotting(values[:, _FACING])
     squat = np.maximum(-level, 0) * written
-    angles += squat[:, None, None] * _SQUAT
+    angles += (squat * np.cos(turnout) ** 2)[:, None, None] * _SQUAT
     for part, limit in enumerate(_JOINT_LIMITS):
         angles[:, part + 1] = clamp(angles[:, part + 1], angles[:, part] - limit, angles[:, part] + limit)
     rotations = np.empty((len(values), len(NAMES), 3, 3))
@@ -89,11 +91,11 @@ def solve(values: Floats, ground: Ground) -> Poses:
 
     # The pelvis sits behind the balls of the feet, and moves against a lean to keep the balance.
     lean = rotations[:, 2, :, 1] * written[:, None]
-    behind = written * (0.085 - 0.6 * np.maximum(level, 0)) + 0.12 * squat + 0.3 * dip
+    behind = written * (0.085 - 0.6 * np.maximum(level, 0))
     pelvis = side_by_side(
-        values[:, _SHIFT_X] + 0.035 * sway - 0.13 * lean[:, 0],
+        values[:, _SHIFT_X] + 0.042 * sway - 0.13 * lean[:, 0] - behind * ground.side * np.sin(turnout),
         STANDING + level + np.maximum(ground.spring, 0),
-        values[:, _SHIFT_Z] - behind - 0.13 * lean[:, 2],
+        values[:, _SHIFT_Z] - behind * np.cos(turnout) - 0.12 * squat - 0.25 * dip - 0.13 * lean[:, 2],
     )
     legs = _legs(values.T[_LEGS].transpose(0, 2, 1), pelvis, rotations[:, 0], feet, dip, written, ground)
     arms = _arms(values.T[_ARMS].transpose(0, 2, 1), swing * stride, dip)
@@ -156,12 +158,15 @@ def _legs(
     balls = side_by_side(feet[..., 0], clearance + BALL_HEIGHT - stretch, feet[..., 1])
     balls = (balls - sockets - (pelvis * [1, 0, 1])[:, None]) * SIDED
 
-    # Heels rise by themselves: behind the body, on a rise, in a deep bend, in a step and in the air.
+    # Heels rise by themselves: behind the body, without weight, on a rise, in a deep bend and in a step.
     level = pelvis[:, 1, None] - STANDING
     behind = -(balls[..., 0] * np.sin(turnout) + balls[..., 2] * np.cos(turnout))
     rolled = ease((behind + 0.02 - 0.7 * np.minimum(level + 0.1, 0)) / 0.48)
-    raised = np.maximum(10.5 * level, 0) + 7 * clearance + 12 * stretch
-    heel = heel + written[:, None] * np.maximum(np.hypot(rolled, raised) - np.maximum(heel, 0), 0)
+    raised = np.maximum(10.5 * level, 0) + 4.5 * clearance + 12 * stretch
+    unloaded = ease(-ground.side[:, None] * SIDED[:, 0]) * ease(1.6 + 8 * level)
+    trailing = unloaded * (0.12 + 0.6 * ease(np.hypot(balls[..., 0], balls[..., 2]) / 0.5))
+    wanted = np.sqrt(np.maximum(rolled, trailing) ** 2 + raised**2)
+    heel = heel + written[:, None] * ease(1 + heel / 0.4) * np.maximum(wanted - np.maximum(heel, 0), 0)
     heel = clamp(heel, -0.6, 1.2)
     balls[..., 1] -= _SOLE * np.sin(np.minimum(heel, 0))
     flat = about(1, turnout)
@@ -178,12 +183,13 @@ def _legs(
 
     shaped = LEG.chart.direction(a, b) * LEG.length(bend)[..., None]
     reach = ankles + gesture[..., None] * (shaped - ankles)
-    # Blending by length as well as by place keeps a straight leg straight as it swings.
-    lengths = np.sqrt(dot(ankles, ankles)) * (1 - gesture) + np.sqrt(dot(shaped, shaped)) * gesture
-    reach[..., ::2] *= (lengths / np.sqrt(dot(reach, reach) + 1e-9))[..., None]
     # A shape that sweeps past the floor leaves room for the pointed foot.
     clear = BALL_HEIGHT + ground.clearance + _INSTEP_LENGTH - sockets[..., 1] - pelvis[:, 1, None]
-    reach[..., 1] += ease(5 * gesture) * 0.02 * np.logaddexp(0, (clear - reach[..., 1]) / 0.02)
+    reach[..., 1] += ease(5 * gesture) * 0.012 * np.logaddexp(0, (clear - reach[..., 1]) / 0.012)
+    # Blending by length as well as by place keeps a straight leg straight as it swings.
+    lengths = np.sqrt(dot(ankles, ankles)) * (1 - gesture) + np.sqrt(dot(shaped, shaped)) * gesture
+    outward = (lengths**2 - reach[..., 1] ** 2 + 0.02) / (reach[..., 0] ** 2 + reach[..., 2] ** 2 + 0.02)
+    reach[..., ::2] *= np.sqrt(clamp(outward, 1.0, 1.7))[..., None]
 
     frames = np.empty((*a.shape, 4, 3, 3))
     frames[:, :, :2] = -LEG.bones(reach, turnout + knee)[..., [1, 0, 2]]

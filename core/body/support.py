@@ -18,10 +18,10 @@ from core.body.solver import Ground
 GRAVITY = 9.81
 LANE = 2.0**17
 LONG_BEFORE, LONG_AFTER = -LANE / 4, LANE / 2
-FELT = 1.3
+FELT = 1.8
 """The most counts before and after a change of weight or a jump in which it shows."""
 _WEIGHT_LEADS = 0.3
-"""Counts by which a change of weight is ahead of its step, so that the body has all but arrived on the count."""
+"""Counts by which the weight is ahead of its step, so that the body has all but arrived on the count."""
 _TIPTOE = 0.05
 """How much taller a dancer is on leaving the floor and meeting it again."""
 
@@ -58,7 +58,7 @@ class Support:
         feet = swings[3:5] + way * snap(elapsed / (whole - margin))
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
-        height = np.minimum(0.024 + 0.08 * np.hypot(*way), 0.05)
+        height = np.minimum(0.023 + 0.07 * np.hypot(*way), 0.042)
         return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.01) / 0.11)
 
     def _weight(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
@@ -68,7 +68,7 @@ class Support:
         near = np.minimum(settled[:, None] + np.arange(self._busiest + 1), table.shape[1] - 1)
         when, _, period = table[:3, near[:, 1:]]
         changes = np.diff(table[3:, near])
-        width = clamp(0.45 / period, 0.7, FELT - 0.4)
+        width = clamp(0.45 / period, 0.7, 1.2)
         # Slowing into every count keeps travel from gliding.
         ahead = (lanes + counts - 0.7 / tau * np.sin(tau * counts))[:, None] - when + _WEIGHT_LEADS
         centre = table[3:5, settled] + (changes[:2] * ease(0.5 + ahead / (2 * width))).sum(axis=-1)

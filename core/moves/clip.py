@@ -10,7 +10,7 @@ from core.moves.channels import LAYERS, WIDTH, columns, mirror, unpack
 from core.moves.move import Attack, Move
 
 RATE = 24
-"""Samples a count. A clip runs from one count before count 1 to one count after the move's end."""
+"""Samples a count, as the move was written. A clip runs from one count before count 1 to one count after the move's end."""
 
 REST = np.zeros(WIDTH)
 REST[columns("arm_a", "arm_b", "arm_bend", "elbow")] = np.repeat([0.1, -1.4, 0.35, -0.4], 2)
@@ -25,12 +25,14 @@ _BEND, _ELBOW, _LEG_A, _LEG_B, _LEG_BEND = map(columns, ("arm_bend", "elbow", "l
 _SIZED = np.zeros(WIDTH)
 _SIZED[columns("level", "torso", "bounce", "sway", "swing", "leg_a", "leg_b")] = 1
 _ARMS = columns("arm_a", "arm_b", "arm_bend")
+FOLDS = {"sharp": 0.9, "smooth": 0.5, "flowing": 0.2, "captured": 0.0}
+"""How far an elbow gives, in radians, when the arm swings fast from one shape to another."""
 _WRIST_DRAG = {"sharp": 0.03, "smooth": 0.09, "flowing": 0.2}
 
 
 def clip(move: Move, mirrored: bool, period: float) -> Floats:
     """(samples, WIDTH) at about `period` seconds a count."""
-    return _clip(move, mirrored, round(3 * float(np.log2(period))))
+    return _clip(move, mirrored, round(3 * float(np.log2(period * move.pace))))
 
 
 def resized(samples: Floats, size: float, narrow: bool) -> Floats:
@@ -50,19 +52,25 @@ def resized(samples: Floats, size: float, narrow: bool) -> Floats:
     return values
 
 
+def folded(change: Floats, rate: Floats | float, most: Floats | float) -> Floats:
+    """The extra bend (N, 2) of elbows whose channels go through `change` (N, WIDTH) `rate` times a count."""
+    return most * np.tanh((np.hypot(change[:, _ARM_A], change[:, _ARM_B]) * rate / 3.5) ** 2)
+
+
 @lru_cache(maxsize=512)
 def _clip(move: Move, mirrored: bool, third_octaves: int) -> Floats:
     if mirrored:
         return mirror(_clip(move, False, third_octaves))
     period = 2 ** (third_octaves / 3)
-    times = np.arange(-RATE, (move.counts + 1) * RATE + 1) / RATE
+    times = np.arange(-RATE, (move.counts / move.pace + 1) * RATE + 1) / RATE
     values = np.tile(REST, (len(times), 1))
     for layer, text in move.tracks.items():
         keys = unpack(text, layer)
         values[:, _COLUMNS[layer]] = _between(keys[:, 0], keys[:, 1:], times, _attack(move, layer))
     if move.attack != "captured":
+        values[1:, _BEND] += folded(np.diff(values, axis=0), RATE, FOLDS[move.attack])
         _follow_through(values, period / RATE, _WRIST_DRAG[move.attack])
-        values[:, _BOUNCE] *= min(period / 0.5, 1.15)
+        values[:, _BOUNCE] *= min(period / move.pace / 0.5, 1.15)
     values[:, _CAPTURED] = move.attack == "captured"
     return values
 

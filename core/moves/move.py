@@ -13,7 +13,8 @@ Foot = Literal["left", "right"]
 Attack = Literal["sharp", "smooth", "flowing", "captured"]
 Metres = Annotated[float, Field(ge=-12, le=12)]
 Place = tuple[Metres, Metres]
-Tempo = Annotated[float, Field(ge=20, le=400)]
+_FASTEST = 400
+Tempo = Annotated[float, Field(ge=20, le=_FASTEST)]
 MAX_COUNTS = 8
 
 STYLES = {
@@ -64,6 +65,8 @@ class Move(Model):
     """A walk or run, written on the spot, that faces wherever it is sent."""
 
     attack: Attack = "smooth"
+    pace: Literal[1, 2] = 1
+    """How many of the music's counts each count of the steps and tracks takes."""
     stance: tuple[Place, Place] = ((0.1, 0.0), (-0.1, 0.0))
     """Where the left and right feet stand before count 1."""
     steps: tuple[Step, ...] = Field(default=(), max_length=160)
@@ -71,7 +74,18 @@ class Move(Model):
     """Packed keys for layers of `core.moves.channels`. A layer that is left out is at rest."""
 
     def __hash__(self) -> int:
-        return hash((self.key, *self.tracks.values()))
+        return hash((self.key, self.pace, *self.tracks.values()))
+
+    def at_tempo(self, tempo: float) -> "Move":
+        """The move itself or, if the music is too fast for it and there is room, the move in half time."""
+        if tempo <= self.tempo[1] or self.heads or self.pace > 1 or 2 * self.counts > MAX_COUNTS:
+            return self
+        return self.but(
+            counts=2 * self.counts,
+            pace=2,
+            cues=tuple(said for cue in self.cues for said in (cue, "…")),
+            tempo=(self.tempo[1], min(2 * self.tempo[1], _FASTEST)),
+        )
 
     @model_validator(mode="after")
     def _check_motion(self) -> Self:

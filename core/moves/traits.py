@@ -68,7 +68,7 @@ def free_foot(move: Move, mirrored: bool = False, counts: int | None = None) -> 
     """The foot that is free after `counts` of the move; by default, at its end."""
     on_left = 0.5
     for step in move.steps:
-        if step.time < (counts or move.counts) - (0.9 if step.kind == "lift" else 0.2):
+        if step.time * move.pace < (counts or move.counts) - (0.9 if step.kind == "lift" else 0.2):
             weight = 0 if step.kind == "lift" else step.weight
             on_left = 1 - weight if step.foot else weight
     return None if on_left == 0.5 else _FEET[(on_left > 0.5) ^ mirrored]

@@ -10,7 +10,7 @@ from pydantic import Field
 from core.body.skeleton import Floats
 from core.model import Model
 from core.moves import lines
-from core.moves.channels import FLIP, SIDES, columns, pack
+from core.moves.channels import FLIP, LAYERS, SIDES, columns, pack
 from core.moves.clip import REST
 from core.moves.lines import FootLine
 from core.moves.move import MAX_COUNTS, Move, Role, Step
@@ -20,6 +20,7 @@ T = TypeVar("T")
 Lines = Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=64)]
 Amount = Annotated[float, Field(ge=0, le=2.5)]
 Keys = dict[float, Floats]
+_BEND = LAYERS["left_leg"].index("leg_bend")
 _LIFT_COUNTS = 0.85
 """How long before a leg's shape its foot leaves the floor."""
 
@@ -113,8 +114,9 @@ class WrittenMove(Model):
             if line.foot != foot:
                 continue
             if line.shape is not None:
+                rest = _resting(line.shape)
                 if not raised and time > 0:
-                    gestures[max(time - _LIFT_COUNTS, *gestures, 0)] = rest
+                    gestures[max(_takeoff(footwork, time) or time - _LIFT_COUNTS, *gestures, 0)] = rest
                 gestures[time] = line.shape - [0, 0, 0, 0, turnout, 0]
             elif raised and line.place is None:
                 raise ValueError(
@@ -142,12 +144,24 @@ class WrittenMove(Model):
         return places[0], places[1]
 
 
+def _resting(shape: Floats) -> Floats:
+    """Where a leg's shape starts from and goes back to: under the hip, and no more bent than the shape."""
+    rest = REST[columns("left_leg")]
+    rest[_BEND] = min(rest[_BEND], shape[_BEND] + 0.15)
+    return rest
+
+
+def _takeoff(footwork: list[tuple[float, FootLine]], time: float) -> float | None:
+    """When the jump began, if the dancer is in the air at `time`."""
+    return next((lands - line.air - 0.1 for lands, line in footwork if lands - line.air < time < lands), None)
+
+
 def _steps(footwork: list[tuple[float, FootLine]]) -> tuple[Step, ...]:
     steps, raised = [], [False, False]
     for time, line in footwork:
         foot: Literal[0, 1] = 1 if line.foot else 0
         if line.shape is not None:
-            if not raised[foot]:
+            if not raised[foot] and not _takeoff(footwork, time):
                 landings = [step.time for step in steps if step.kind != "lift" and step.time < time]
                 steps.append(Step(round(max([time - _LIFT_COUNTS, *landings]), 3), foot, "lift"))
         elif line.place is None:
