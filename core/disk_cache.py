@@ -2,6 +2,7 @@
 
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ Arrays = dict[str, NDArray[Any]]
 
 def fetch(key: str) -> Arrays | None:
     """What was stored under `key`; None if it is missing or fails the archive's checksums."""
-    path = cache_folder() / "arrays" / f"{key}.npz"
+    path = _path(key)
     try:
         with zipfile.ZipFile(path) as archive:
             arrays = {}
@@ -26,21 +27,31 @@ def fetch(key: str) -> Arrays | None:
                     arrays[name.removesuffix(".npy")] = np.lib.format.read_array(member)
                     member.read()  # The checksum is tested at the member's end.
     except Exception:  # Damage surfaces as any of a dozen errors of zipfile and NumPy.
+        with suppress(OSError):
+            path.unlink()
         return None
     with suppress(OSError):
         path.touch()
     return arrays
 
 
+def holds(key: str) -> bool:
+    return _path(key).exists()
+
+
 def store(key: str, arrays: Arrays) -> None:
     """Keep `arrays` if the disk allows, and drop what was used longest ago."""
-    folder = cache_folder() / "arrays"
+    folder = _path(key).parent
     with suppress(OSError, EightcountError):
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / f"{key}.npz") as (draft,), draft.open("wb") as file:
+        with replacing(_path(key)) as (draft,), draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
         total = 0
         for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
             total += path.stat().st_size
             if total > MAX_CACHE_BYTES:
                 path.unlink()
+
+
+def _path(key: str) -> Path:
+    return cache_folder() / "arrays" / f"{key}.npz"

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.errors import EightcountError
+from core.text import write_table
 
 _ABANDONED_AFTER = 6 * 3600
 
@@ -61,3 +62,27 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], *, force: boo
             raise EightcountError(f"Cannot write {output}: it is not an ordinary file.")
         if not force:
             raise EightcountError(f"{output} already exists. Add --force to replace it.")
+
+
+def files_under(path: Path) -> list[Path]:
+    """The file at `path`, or every file in that folder."""
+    return [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
+
+
+def check_table_output(output: Path, inputs: Iterable[Path], *, force: bool) -> None:
+    check_outputs([output], inputs, force=force)
+    if output.suffix.lower() != ".csv":
+        raise EightcountError(f"A table is written as CSV: end {output.name} with .csv.")
+
+
+def save_table(rows: Iterable[Sequence[object]], path: Path) -> None:
+    with replacing(path) as (draft,):
+        write_table_file(rows, draft)
+
+
+def write_table_file(rows: Iterable[Sequence[object]], path: Path) -> None:
+    """Excel reads UTF-8 only after a byte order mark, which scripts trip on: plain ASCII goes without."""
+    rows = list(rows)
+    plain = all(str(cell).isascii() for row in rows for cell in row)
+    with path.open("w", encoding="ascii" if plain else "utf-8-sig", errors="replace", newline="") as stream:
+        write_table(stream, rows)

@@ -2,13 +2,26 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationError
 
 from core.limits import MAX_SECONDS
+from core.places import is_network_path, with_home, without_home
 
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS + 60)]
 Span = tuple[float, float]
 """A start and an end, in seconds from the start of the excerpt."""
+
+
+def _local(path: str) -> str:
+    if is_network_path(path) or is_network_path(path := with_home(path)) or "\0" in path:
+        raise ValueError("a folder must be on this computer, or on a drive with a letter")
+    return path
+
+
+LocalPath = Annotated[
+    str, Field(max_length=4096), AfterValidator(_local), PlainSerializer(without_home, when_used="json")
+]
+"""A path inside a project. Using it never reaches the network, and saving it leaves the user's login out."""
 
 
 class Model(BaseModel):

@@ -20,6 +20,19 @@ def data_folder() -> Path:
     return Path(home, "data") if home else platformdirs.user_data_path("eightcount", appauthor=False)
 
 
+def without_home(path: str) -> str:
+    """`path` for a file that may be sent to others: `~` stands for the home folder, which names its user."""
+    return (
+        Path("~", Path(path).relative_to(Path.home())).as_posix()
+        if Path(path).is_relative_to(Path.home())
+        else path
+    )
+
+
+def with_home(path: str) -> str:
+    return str(Path.home() / path[2:]) if path.startswith("~/") else path
+
+
 def is_network_path(path: str) -> bool:
     """Whether merely looking at `path` would make Windows call another machine."""
     return path.replace("\\", "/").startswith(("//", "/??/"))

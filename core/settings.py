@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from core.limits import MAX_DANCERS, MAX_STATES, MAX_STEPS
-from core.model import Model
+from core.methods import METHODS
+from core.model import LocalPath, Model
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Metres = Annotated[float, Field(ge=2, le=60)]
@@ -33,7 +34,7 @@ class Settings(Model):
     banned: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     max_repeats: int = Field(default=2, ge=1, le=16)
-    own_moves: str | None = None
+    own_moves: LocalPath | None = None
     """A BVH or move file, or a folder of them."""
     with_library: bool = False
     """Mix `own_moves` with the library instead of dancing them alone."""
@@ -46,3 +47,10 @@ class Settings(Model):
     """Width and depth; None is a stage that suits the cast."""
     together: Share = 0.7
     """From 0, each dancer an individual, to 1, all in unison."""
+
+    @field_validator("method")
+    @classmethod
+    def _is_known(cls, method: str) -> str:
+        if method not in METHODS:
+            raise ValueError(f"choose from {', '.join(METHODS)}")
+        return method

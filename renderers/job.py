@@ -6,6 +6,7 @@ from typing import Literal
 from core.audio.practice import Practice
 from core.audio.song import Song
 from core.model import Span
+from core.project.model import Project
 from renderers.scene import Scene
 
 
@@ -24,3 +25,5 @@ class ExportJob:
     sheet: bool = False
     """A CSV holds the count sheet instead of the list of moves."""
     paper: Literal["a4", "letter"] = "a4"
+    project: Project | None = None
+    """Needed only to write a project file."""

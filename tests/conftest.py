@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -22,3 +24,39 @@ def shared():
     if not (folder / "music").is_dir():
         pytest.skip("../shared is missing")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo_path(private_home):
+    from core.audio.demo import demo_song_path
+
+    return demo_song_path()
+
+
+@pytest.fixture(scope="session")
+def demo_project(demo_path):
+    """The demo song with three takes: a solo, the paper's agent, and three dancers."""
+    from core.analysis.cache import cached_analysis
+    from core.audio.decode import load_song
+    from core.generate import make_take
+    from core.project.model import new_project
+    from core.settings import Settings
+
+    song = load_song(demo_path)
+    analysis = cached_analysis(song)
+    project = new_project(song, analysis.counts, whole=True)
+    for wishes in (Settings(), Settings(method="ac"), Settings(dancers=3, seed=1)):
+        project = project.adding(make_take(analysis, wishes))
+    return project
+
+
+@pytest.fixture
+def project_file(demo_project, demo_path, tmp_path):
+    """`demo_project`, saved in a folder of its own beside a copy of its song."""
+    from core.project.file import ProjectWriter
+
+    folder = tmp_path / "piece"
+    folder.mkdir()
+    song = Path(shutil.copy(demo_path, folder / "song.wav"))
+    ProjectWriter().write(demo_project, song, folder / "piece.eightcount")
+    return folder / "piece.eightcount"

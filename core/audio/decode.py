@@ -1,6 +1,7 @@
 """Reading the sound of any audio or video file."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -23,13 +24,16 @@ SKIP_BEYOND = 300.0
 WARM_UP = 2.0
 # Playlists and references inside a file must open nothing else, on disk or on the network.
 _SEALED = {"protocol_whitelist": "none"}
-_PROTECTION_MARKS = (
-    b"\x00\x00drms",
-    b"\x00\x00enca",
-    b"\x00\x00aavd",
-    bytes.fromhex("fbb3112223bdd211b4b700a0c955fc6e"),  # ASF content encryption
-    bytes.fromhex("14e68a292226174cb935dae07ee9289c"),  # ASF extended content encryption
+_PROTECTED = re.compile(
+    rb"stsd.{12}(drms|enca|aavd)"  # An MP4 sound track under FairPlay, Common Encryption or Audible
+    rb"|\xfb\xb3\x11\x22\x23\xbd\xd2\x11"  # WMA's content encryption object
+    rb"|\x14\xe6\x8a\x29\x22\x26\x17\x4c",  # and its extended one
+    re.DOTALL,
 )
+
+
+class TooLong(EightcountError):
+    """The window answers this by asking for an excerpt."""
 
 
 def load_song(
@@ -73,7 +77,7 @@ def _open(file: BinaryIO, path: Path) -> InputContainer:
         # An MP4's index may stand at its end.
         file.seek(max(path.stat().st_size - (1 << 20), len(head)))
         head += file.read()
-        if any(mark in head for mark in _PROTECTION_MARKS):
+        if _PROTECTED.search(head):
             raise EightcountError(f"{path.name} is copy-protected (DRM). Use an unprotected copy.")
     file.seek(0)
     return av.open(_Nameless(file), "r", container_options=_SEALED, metadata_errors="ignore")
@@ -125,8 +129,8 @@ def _decode(
     return Song(samples, rate, path, start)
 
 
-def _too_long(path: Path) -> EightcountError:
-    return EightcountError(
+def _too_long(path: Path) -> TooLong:
+    return TooLong(
         f"{path.name} is too long: the limit is {MAX_SECONDS // 60} minutes. "
         "Choose an excerpt (--start and --duration)."
     )

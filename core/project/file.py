@@ -1,0 +1,102 @@
+"""The `.eightcount` file: versioned JSON, described in docs/formats.md."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from core.body.dance import BodyDance
+from core.errors import EightcountError
+from core.files import replacing
+from core.limits import MAX_PROJECT_BYTES
+from core.model import first_fault
+from core.moves.move import Move
+from core.project.model import Entry, Project
+
+SUFFIX = ".eightcount"
+FORMAT, VERSION = "eightcount", 1
+
+
+def read_project(path: Path) -> Project:
+    try:
+        if not path.is_file():
+            raise EightcountError(f"{path} is missing: there is no such file.")
+        if path.stat().st_size > MAX_PROJECT_BYTES:
+            raise EightcountError(f"{path.name} is too large: the limit is {MAX_PROJECT_BYTES >> 20} MB.")
+        document = json.loads(path.read_bytes())
+        if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+            raise EightcountError(f"{path.name} is not an Eightcount project.")
+        version = document.pop("version")
+        if version > VERSION:
+            raise EightcountError(
+                f"{path.name} was saved by a newer Eightcount (format {version}). Upgrade to open it."
+            )
+        return _project(document)
+    except OSError as error:
+        raise EightcountError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except ValidationError as error:
+        raise EightcountError(f"{path.name} is damaged: {first_fault(error)}.") from error
+    except json.JSONDecodeError as error:
+        raise EightcountError(f"{path.name} is damaged: it breaks off at line {error.lineno}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise EightcountError(f"{path.name} is damaged, or is not an Eightcount project.") from error
+
+
+def _project(document: dict[str, Any]) -> Project:
+    moves = {mark: Move.model_validate(move) for mark, move in document.pop("moves").items()}
+    for entry in document["entries"]:
+        if marks := entry.pop("moves", None):
+            entry["take"]["dance"]["moves"] = {key: moves[mark] for key, mark in marks.items()}
+    return Project.model_validate(document)
+
+
+class ProjectWriter:
+    """Remembers each take's JSON, so that saving again costs only what has changed."""
+
+    def __init__(self) -> None:
+        self._encoded: dict[str, tuple[Entry, str, dict[str, str]]] = {}
+
+    def write(self, project: Project, song: Path, path: Path) -> None:
+        encoded = self.encode(project, song, path)
+        with replacing(path) as (draft,):
+            draft.write_bytes(encoded)
+
+    def encode(self, project: Project, song: Path, path: Path) -> bytes:
+        """The bytes of `project` as a file at `path`, one take and one move to a line."""
+        encoded, seen = {}, dict[int, tuple[str, str]]()
+        for entry in project.entries:
+            known = self._encoded.get(entry.id)
+            encoded[entry.id] = known if known and known[0] is entry else (entry, *_encode(entry, seen))
+        self._encoded = encoded
+        moves = {mark: move for _, _, used in encoded.values() for mark, move in used.items()}
+        head = project.but(song=project.song.seen_at(song, path)).model_dump_json(exclude={"entries"})
+        lines = [
+            f'{{"format":"{FORMAT}","version":{VERSION},',
+            head[1:-1] + ',\n"entries":[',
+            ",\n".join(text for _, text, _ in encoded.values()),
+            '],\n"moves":{',
+            ",\n".join(f'"{mark}":{move}' for mark, move in moves.items()),
+            "}}\n",
+        ]
+        whole = "\n".join(lines).encode()
+        if len(whole) > MAX_PROJECT_BYTES:
+            raise EightcountError(
+                f"The project is over {MAX_PROJECT_BYTES >> 20} MB. Delete some takes first."
+            )
+        return whole
+
+
+def _encode(entry: Entry, seen: dict[int, tuple[str, str]]) -> tuple[str, dict[str, str]]:
+    """An entry's JSON, and that of its moves by their marks: takes share most of their moves."""
+    text = entry.model_dump_json(exclude={"take": {"dance": {"moves"}}})
+    if not isinstance(entry.take.dance, BodyDance):
+        return text, {}
+    moves = entry.take.dance.moves
+    for move in moves.values():
+        if id(move) not in seen:
+            written = move.model_dump_json()
+            seen[id(move)] = hashlib.sha256(written.encode()).hexdigest()[:12], written
+    marks = {key: seen[id(move)][0] for key, move in moves.items()}
+    return f'{text[:-1]},"moves":{json.dumps(marks)}}}', dict(seen[id(move)] for move in moves.values())

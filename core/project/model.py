@@ -1,0 +1,138 @@
+"""A project: a song, its corrected counts, and the takes with what the user made of them."""
+
+import secrets
+import zlib
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from core.audio.song import Song
+from core.counts.model import Counts
+from core.errors import EightcountError
+from core.limits import MAX_TAKES
+from core.model import LocalPath, Model, Seconds
+from core.options import follows_counts
+from core.project.song_link import SongLink, link_to
+from core.study import Vote
+from core.take import Take
+
+MAX_NAME, MAX_NOTE = 200, 20_000
+
+
+class Entry(Model):
+    """A take in the gallery."""
+
+    id: str = Field(default_factory=lambda: secrets.token_hex(6), max_length=32)
+    name: str = Field(max_length=MAX_NAME)
+    take: Take
+    visual: LocalPath
+    """A key of the table of visuals, or a folder of pictures."""
+    made_on: int | None
+    """The `counts_mark` of the counts that the take was made on; None if it is to stay on them."""
+    starred: bool = False
+    edited: bool = False
+    note: str = Field(default="", max_length=MAX_NOTE)
+    locks: tuple[tuple[Seconds, Seconds], ...] = Field(default=(), max_length=5000)
+
+
+class Project(Model):
+    title: str = Field(max_length=1000)
+    song: SongLink
+    counts: Counts
+    entries: tuple[Entry, ...] = Field(default=(), max_length=MAX_TAKES)
+    current: str | None = None
+    votes: tuple[Vote, ...] = ()
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len({entry.id for entry in self.entries}) < len(self.entries):
+            raise ValueError("two takes have the same id")
+        return self
+
+    def entry(self, entry_id: str | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.id == entry_id), None)
+
+    def named(self, name: str | None) -> Entry:
+        """The take called `name`; with None, the current one."""
+        if not self.entries:
+            raise EightcountError("The project has no takes.")
+        if name is None:
+            return self.entry(self.current) or self.entries[0]
+        found = [entry for entry in self.entries if entry.name == name]
+        found = found or [entry for entry in self.entries if entry.name.casefold() == name.casefold()]
+        if len(found) != 1:
+            names = ", ".join(repr(entry.name) for entry in self.entries[:12])
+            raise EightcountError(f"{len(found) or 'No'} takes are called {name!r}. The takes: {names}.")
+        return found[0]
+
+    def adding(self, take: Take, *, visual: str | None = None, name: str | None = None) -> "Project":
+        """With `take` as its last entry."""
+        if len(self.entries) >= MAX_TAKES:
+            raise EightcountError(f"A project holds at most {MAX_TAKES} takes. Delete some first.")
+        entry = Entry(
+            name=self.free_name(name) if name else self._next_name(),
+            take=take,
+            visual=visual or default_visual(take),
+            made_on=counts_mark(self.counts),
+        )
+        return self.but(entries=(*self.entries, entry), current=self.current or entry.id)
+
+    def replacing(self, entry: Entry) -> "Project":
+        return self.but(entries=tuple(entry if old.id == entry.id else old for old in self.entries))
+
+    def without(self, ids: set[str]) -> "Project":
+        return self.but(entries=tuple(entry for entry in self.entries if entry.id not in ids))
+
+    def free_name(self, wanted: str) -> str:
+        """`wanted`, numbered if a take has it already: the command line picks takes by name."""
+        taken = {entry.name for entry in self.entries}
+        names = (f"{wanted[: MAX_NAME - 8]} ({number})" for number in range(2, len(taken) + 3))
+        return wanted[:MAX_NAME] if wanted not in taken else next(name for name in names if name not in taken)
+
+    def _next_name(self) -> str:
+        numbers = [entry.name.removeprefix("Take ") for entry in self.entries]
+        highest = max(
+            (int(number) for number in numbers if number.isdecimal() and len(number) < 9), default=0
+        )
+        return f"Take {max(highest, len(self.entries)) + 1}"
+
+    def refitted(self, fits: Iterable[tuple[Entry, Take]]) -> "Project":
+        """With takes brought onto the present counts. Of an edited one, a copy stays as it was."""
+        project, mark = self, counts_mark(self.counts)
+        for old, take in fits:
+            entry = project.entry(old.id)
+            if not entry or entry.take is not old.take:
+                continue
+            project = project.replacing(entry.but(take=take, made_on=mark))
+            if entry.edited or entry.locks:
+                project = project.copying(entry.but(made_on=None), f"{entry.name}, earlier counts")
+        return project
+
+    def copying(self, entry: Entry, name: str) -> "Project":
+        """With a copy of `entry` as its last."""
+        added = self.adding(entry.take, name=name)
+        return added.replacing(entry.but(id=added.entries[-1].id, name=added.entries[-1].name))
+
+    def on_earlier_counts(self) -> list[Entry]:
+        """The takes that follow counts which have since been corrected."""
+        mark = counts_mark(self.counts)
+        return [
+            entry
+            for entry in self.entries
+            if entry.made_on not in (mark, None) and follows_counts(entry.take.settings)
+        ]
+
+
+def new_project(song: Song, counts: Counts, *, whole: bool) -> Project:
+    return Project(title=song.title, song=link_to(song, whole=whole), counts=counts)
+
+
+def counts_mark(counts: Counts) -> int:
+    """Changes with the beats and their numbers, but not with the sections."""
+    return zlib.crc32(np.round(np.array([counts.beats, counts.numbers], "<f8"), 3).tobytes())
+
+
+def default_visual(take: Take) -> str:
+    return "body" if take.dance.kind == "body" else "stick"

@@ -1,0 +1,103 @@
+"""The formats that Eightcount writes. The extension of a file's name picks one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+from core.body.dance import BodyDance
+from core.errors import EightcountError
+from core.files import replacing, write_table_file
+from core.limits import MAX_DANCERS
+from core.progress import SILENT, Progress
+from core.take import Take
+from renderers.job import ExportJob
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    writer: str
+    """`module:function`, imported on use: a table should not pay for Qt and the encoders."""
+    is_video: bool = False
+    holds_several: bool = False
+
+
+FORMATS = {
+    ".mp4": Format("Video (MP4)", "renderers.video:write_mp4", is_video=True, holds_several=True),
+    ".webm": Format("Video (WebM)", "renderers.video:write_webm", is_video=True, holds_several=True),
+    ".gif": Format("Animated picture (GIF)", "renderers.video:write_gif", is_video=True, holds_several=True),
+    ".pdf": Format("Hand-outs (PDF)", "renderers.sheets:write_pdf"),
+    ".csv": Format("Spreadsheet (CSV)", "renderers.exports:write_csv"),
+    ".bvh": Format("Motion, a file per dancer (BVH)", "renderers.exports:write_bvh"),
+    ".glb": Format("Animated cast (GLB)", "renderers.exports:write_glb"),
+    ".eightcount": Format("Project", "renderers.exports:write_project", holds_several=True),
+}
+
+
+def format_of(path: Path, takes: int = 1) -> Format:
+    found = FORMATS.get(path.suffix.lower())
+    if found is None:
+        raise EightcountError(f"Cannot tell the format of {path.name}. End it with {', '.join(FORMATS)}.")
+    if takes > 1 and not found.holds_several:
+        raise EightcountError(f"{path.name} holds one take, not {takes}. Only videos go side by side.")
+    return found
+
+
+def files_for(path: Path, dancers: Sequence[int]) -> list[Path]:
+    """The files that an export to `path` writes. A dancer's number is their place in the cast."""
+    if path.suffix.lower() == ".bvh" and len(dancers) > 1:
+        return [path.with_stem(f"{path.stem}-{dancer + 1:02d}") for dancer in dancers]
+    return [path]
+
+
+def dancers_of(take: Take) -> list[int]:
+    return take.dance.present if isinstance(take.dance, BodyDance) else [0]
+
+
+def export(job: ExportJob, path: Path, progress: Progress = SILENT) -> list[Path]:
+    """Write every file whole or not at all, and return them. See `core.files.check_outputs` first."""
+    write: Callable[..., None] = resolve_name(format_of(path, len(job.scene.panes)).writer)
+    files = files_for(path, dancers_of(job.scene.panes[0].take))
+    with replacing(*files) as drafts:
+        if write is write_bvh:
+            for index, draft in enumerate(drafts):
+                write(job, draft, progress.part(index / len(files), (index + 1) / len(files)), index)
+        else:
+            write(job, drafts[0], progress)
+    return files
+
+
+def write_csv(job: ExportJob, path: Path, progress: Progress) -> None:
+    take = job.scene.panes[0].take
+    if job.sheet or isinstance(take.dance, BodyDance):
+        from core import count_sheet
+
+        write_table_file(
+            (count_sheet.sheet_rows if job.sheet else count_sheet.move_rows)(take, job.scene.counts), path
+        )
+    else:
+        from core.paper.table import rows
+
+        write_table_file(rows(take.dance), path)
+
+
+def write_bvh(job: ExportJob, path: Path, progress: Progress, dancer: int) -> None:
+    from core.mocap import bvh_writer
+
+    bvh_writer.write_bvh(job.scene.panes[0].take, dancer, path, progress, duration=job.song.duration)
+
+
+def write_glb(job: ExportJob, path: Path, progress: Progress) -> None:
+    from core.mocap import glb_writer
+    from renderers.palette import dancer_colour
+
+    colours = [(c.redF(), c.greenF(), c.blueF()) for c in map(dancer_colour, range(MAX_DANCERS))]
+    glb_writer.write_glb(job.scene.panes[0].take, path, progress, colours=colours, duration=job.song.duration)
+
+
+def write_project(job: ExportJob, path: Path, progress: Progress) -> None:
+    from core.project.file import ProjectWriter
+
+    assert job.project is not None
+    path.write_bytes(ProjectWriter().encode(job.project, job.song.path, path))

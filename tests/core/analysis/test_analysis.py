@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from core import disk_cache
+from core.analysis import cache, spectrum
+from core.analysis.analyse import analyse
+from core.analysis.cache import cached_analysis
+from core.analysis.music_matrix import block_sums, music_matrix, overview
+from core.audio.decode import load_song
+from core.errors import Cancelled
+from core.progress import Progress
+from tests.sounds import noise, song_of
+
+
+@pytest.fixture
+def cache_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("EIGHTCOUNT_HOME", str(tmp_path))
+    return lambda: sorted(tmp_path.rglob("*.npz"))
+
+
+def test_the_music_matrix_is_librosas(demo_path):
+    import librosa
+
+    song = load_song(demo_path, start=5, duration=10)
+    mfcc = librosa.feature.mfcc(y=song.mono(spectrum.RATE), sr=spectrum.RATE, n_mfcc=20)
+    expected = librosa.segment.recurrence_matrix(mfcc, mode="affinity", sym=True) + np.eye(mfcc.shape[1])
+    assert np.corrcoef(analyse(song).music.toarray().ravel(), expected.ravel())[0, 1] > 0.9995
+
+
+def test_long_music_finds_exactly_the_mutual_neighbours():
+    mfcc = np.random.default_rng(0).normal(size=(1500, 20)).cumsum(axis=0).astype(np.float32)
+    distances = np.linalg.norm(mfcc[:, None] - mfcc, axis=2)
+    near = distances <= np.sort(distances, axis=1)[:, [78]]
+    assert ((music_matrix(mfcc).toarray() > 0) != (near & near.T)).sum() <= 8  # Rounding can swap a near tie.
+
+
+def test_digital_silence_resembles_nothing():
+    assert np.array_equal(music_matrix(np.zeros((60, 20), np.float32)).toarray(), np.eye(60))
+
+
+def test_block_sums_and_the_overview():
+    matrix = sparse.csr_array(np.kron(np.eye(2), np.ones((4, 4))).astype(np.float32))
+    assert block_sums(matrix, np.array([0, 0, 0, 1, 1, 1, 1, 1]), 2).toarray().tolist() == [[9, 3], [3, 17]]
+    assert overview(matrix, 2).tolist() == [[1, 0], [0, 1]]
+
+
+def test_analysis_can_be_cancelled():
+    def stop(fraction, message):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        analyse(song_of(noise(2)), progress=Progress(stop))
+
+
+def test_the_cache_answers_the_second_time(cache_files):
+    song, reports = song_of(noise(3)), []
+    first = cached_analysis(song)
+    again = cached_analysis(
+        song_of(song.samples.copy()), progress=Progress(lambda *report: reports.append(report))
+    )
+    assert not reports
+    assert again.counts == first.counts
+    assert (again.music != first.music).nnz == 0
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b[:900] + b"\x55" * 64 + b[964:], lambda b: b""]
+)
+def test_a_damaged_cache_is_rebuilt(cache_files, damage):
+    song = song_of(noise(3))
+    first = cached_analysis(song)
+    [file] = cache_files()
+    file.write_bytes(damage(file.read_bytes()))
+    assert (cached_analysis(song).music != first.music).nnz == 0
+    assert disk_cache.fetch(file.stem)
+
+
+def test_a_cache_of_other_code_is_not_used(cache_files, monkeypatch):
+    cached_analysis(song_of(noise(2)))
+    monkeypatch.setattr(cache, "_recipe", lambda: "newer")
+    cached_analysis(song_of(noise(2)))
+    assert len(cache_files()) == 2
+
+
+def test_the_cache_is_bounded(cache_files, monkeypatch):
+    monkeypatch.setattr(disk_cache, "MAX_CACHE_BYTES", 25_000)
+    for key in range(6):
+        disk_cache.store(str(key), {"a": np.zeros(1000)})
+    assert len(cache_files()) == 3
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("EIGHTCOUNT_HOME", str(tmp_path / "file"))
+    assert cached_analysis(song_of(noise(2))).duration == 2

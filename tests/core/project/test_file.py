@@ -1,0 +1,152 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from core.audio.decode import load_song
+from core.count_sheet import sheet_rows
+from core.counts.corrections import shift_half
+from core.errors import EightcountError
+from core.motion import poses_at
+from core.project import file
+from core.project.change import Change
+from core.project.file import ProjectWriter, read_project
+from core.project.song_link import SongNotFound, find_song
+from tests.sounds import write_sound
+
+
+def test_a_project_opens_as_it_was_saved(demo_project, project_file):
+    opened = read_project(project_file)
+    assert opened.but(song=demo_project.song) == demo_project
+
+
+def test_users_text_survives(demo_project, demo_path, tmp_path):
+    entry = demo_project.entries[0].but(name='=1+1 <b>x</b> ../x 舞 "}', note="two\nlines")
+    ProjectWriter().write(demo_project.replacing(entry), demo_path, tmp_path / "a.eightcount")
+    assert read_project(tmp_path / "a.eightcount").entries[0] == entry
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_text_editors_copy_opens_the_same(project_file, encoding):
+    clean = read_project(project_file)
+    project_file.write_text(
+        json.dumps(json.loads(project_file.read_bytes()), indent=2), encoding, newline="\r\n"
+    )
+    assert read_project(project_file) == clean
+
+
+def test_the_first_released_format_opens_whole():
+    project = read_project(Path(__file__).with_name("version-1.eightcount"))
+    solo, agent = project.entries
+    assert (solo.name, solo.starred, solo.note, solo.locks) == ("Keeper", True, "for Thursday", ((0.0, 2.0),))
+    assert [dancer.name for dancer in solo.take.dance.cast] == ["Ana", "舞"]
+    assert poses_at(solo.take, 3.0).positions.shape == (2, 22, 3)
+    assert len(agent.take.dance.states) == 12
+    assert project.votes[0].choice == "tie"
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: content[: len(content) // 2], "is damaged"),
+        (lambda content: content.replace(b'"version":1', b'"version":2'), "newer Eightcount"),
+        (lambda content: content.replace(b'"metre":4', b'"metre":5', 1), "damaged: counts.metre"),
+        (lambda content: b"[" * 100_000, "is damaged"),
+        (lambda content: b'{"songs": []}', "not an Eightcount project"),
+        (lambda content: b"", "is damaged"),
+    ],
+)
+def test_a_bad_file_gets_a_message_and_is_left_alone(project_file, damage, cause):
+    project_file.write_bytes(content := damage(project_file.read_bytes()))
+    with pytest.raises(EightcountError, match=cause):
+        read_project(project_file)
+    assert project_file.read_bytes() == content
+
+
+def test_a_file_past_the_limit_is_neither_read_nor_written(
+    project_file, demo_project, demo_path, monkeypatch
+):
+    monkeypatch.setattr(file, "MAX_PROJECT_BYTES", 1000)
+    with pytest.raises(EightcountError, match="too large"):
+        read_project(project_file)
+    with pytest.raises(EightcountError, match="Delete some takes"):
+        ProjectWriter().write(demo_project, demo_path, project_file)
+
+
+@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.randoms(), st.sampled_from([None, -1, 0, 7, 10**30, 1e300, -0.5, "", "x", [], {}, [[]], True]))
+def test_any_changed_value_gives_a_usable_project_or_a_message(project_file, chance, value):
+    document = holder = json.loads(project_file.read_bytes())
+    while True:
+        key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not holder[key] or not isinstance(holder[key], dict | list) or chance.random() < 0.05:
+            break
+        holder = holder[key]
+    holder[key] = value
+    changed = project_file.with_name("changed.eightcount")
+    changed.write_text(json.dumps(document))
+    try:
+        project = read_project(changed)
+    except EightcountError as error:
+        assert "changed.eightcount" in str(error)
+        return
+    for entry in project.entries:
+        assert abs(poses_at(entry.take, 10.0).positions).max() < 1000
+        assert sheet_rows(entry.take, project.counts)
+
+
+def test_the_song_is_found_in_a_moved_folder_under_a_new_name(project_file, tmp_path):
+    moved = Path(shutil.move(project_file.parent, tmp_path / "sent"))
+    (moved / "song.wav").rename(moved / "renamed.wav")
+    path = moved / project_file.name
+    assert find_song(read_project(path).song, path).path.name == "renamed.wav"
+
+
+def test_the_song_is_found_when_only_the_project_moves(project_file, tmp_path):
+    path = Path(shutil.move(project_file, tmp_path))
+    assert find_song(read_project(path).song, path).path == project_file.with_name("song.wav")
+
+
+def test_another_encoding_is_the_same_song_and_other_music_is_not(project_file):
+    link, path = read_project(project_file).song, project_file.with_name("song.wav")
+    song = load_song(path)
+    write_sound(path, song.samples, song.rate, "mp3", "mp3")
+    assert find_song(link, project_file).duration == pytest.approx(song.duration, abs=0.1)
+    write_sound(path, song.samples[::-1].copy(), song.rate)
+    with pytest.raises(SongNotFound, match="different recording"):
+        find_song(link, project_file)
+    path.unlink()
+    with pytest.raises(SongNotFound, match=r"song\.wav, is missing"):
+        find_song(link, project_file)
+
+
+def test_a_project_does_not_give_away_the_users_login(demo_project, tmp_path, monkeypatch):
+    home = tmp_path / "ann-smith"
+    monkeypatch.setattr(Path, "home", lambda: home)
+    entry = demo_project.entries[0]
+    take = entry.take.but(settings=entry.take.settings.but(own_moves=str(home / "moves")))
+    project = demo_project.replacing(entry.but(take=take, visual=str(home / "pictures")))
+    ProjectWriter().write(project, home / "Music" / "a.mp3", path := tmp_path / "a.eightcount")
+    assert b"ann-smith" not in path.read_bytes()
+    assert read_project(path).entries == project.entries
+
+
+def test_undoing_a_deletion_leaves_later_arrivals_alone(demo_project):
+    first, second, third = demo_project.entries
+    deleted = demo_project.without({second.id})
+    later = deleted.adding(first.take)
+    restored = Change.between(deleted, demo_project).applied_to(later)
+    assert restored.entries == (first, second, third, later.entries[-1])
+
+
+def test_fitting_keeps_a_copy_of_an_edited_take(demo_project):
+    project = demo_project.replacing(demo_project.entries[1].but(edited=True))
+    project = project.but(counts=shift_half(project.counts))
+    stale, other = project.on_earlier_counts(), project.entries[0].take
+    assert len(stale) == 3
+    fitted = project.refitted((entry, other) for entry in stale)
+    assert [entry.take for entry in fitted.entries] == [other, other, other, stale[1].take]
+    assert not fitted.on_earlier_counts()
