@@ -49,7 +49,7 @@ def floor_boxes(bodies: Floats) -> Floats:
     return np.stack([low.min(axis=-2), high.max(axis=-2)], axis=-2)
 
 
-def overlapping(boxes: Floats, margin: float = 0.0) -> Contacts:
+def overlapping_boxes(boxes: Floats, margin: float = 0.0) -> Contacts:
     """The pairs among `boxes` (frames, dancers, 2, 2) that come within `margin` metres on both axes."""
     first, second = np.triu_indices(boxes.shape[1], 1)
     low, high = boxes[..., 0, :] - margin, boxes[..., 1, :]
@@ -66,11 +66,11 @@ def contacts(bodies: Floats, margin: float = 0.0) -> Contacts:
     found = [np.empty((3, 0), np.intp)]
     for start in range(0, len(bodies), _FRAMES_AT_ONCE):
         block = bodies[start : start + _FRAMES_AT_ONCE]
-        near = np.array(overlapping(floor_boxes(block), margin))
+        near = np.array(overlapping_boxes(floor_boxes(block), margin))
         for offset in range(0, near.shape[1], _PAIRS_AT_ONCE):
             frame, first, second = pairs = near[:, offset : offset + _PAIRS_AT_ONCE]
-            touching = _touching(block[frame, first], block[frame, second], margin)
-            found.append(pairs[:, touching] + [[start], [0], [0]])
+            touch = touching(block[frame, first], block[frame, second], margin)
+            found.append(pairs[:, touch] + [[start], [0], [0]])
     return Contacts(*np.concatenate(found, axis=1))
 
 
@@ -103,7 +103,7 @@ def _bounds(bodies: Floats) -> tuple[Floats, Floats]:
     return np.minimum(one, other) - RADII[:, None], np.maximum(one, other) + RADII[:, None]
 
 
-def _touching(ones: Floats, others: Floats, margin: float) -> NDArray[np.bool_]:
+def touching(ones: Floats, others: Floats, margin: float) -> NDArray[np.bool_]:
     """(n,) for two lists of bodies. Only capsules whose own boxes meet are measured."""
     (low, high), (other_low, other_high) = _bounds(ones), _bounds(others)
     low, high = low - margin, high + margin

@@ -1,0 +1,80 @@
+"""From a dance's plan to its cells: derive each dancer's moves, place them, and tighten what would touch.
+
+The plan is the lead, the formations, the relations and the dancers' own moves. Every edit changes the plan
+and arranges again the counts that it touches.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from core.body.dance import BodyDance
+from core.group.basics import Basics
+from core.group.deriving import Deriver
+from core.group.placing import place
+from core.group.rows import Range, boundary, merged, within
+from core.group.tightening import tighten, with_rows
+from core.model import Span
+from core.moves.move import Move
+from core.progress import SILENT, Progress
+
+
+def drafted(dance: BodyDance, moves: Mapping[str, Move] | None = None, **changes: Any) -> BodyDance:
+    """An unchecked copy, with `moves` added to its own. `arranged` checks it."""
+    return dance.model_copy(update={"moves": {**dance.moves, **(moves or {})}, **changes})
+
+
+def whole(dance: BodyDance) -> Range:
+    return dance.lead[0].start, dance.lead[-1].end
+
+
+def count_range(dance: BodyDance, span: Span) -> Range:
+    """The counts nearest to a span's ends."""
+    first, last = whole(dance)
+
+    def nearest(time: float) -> int:
+        count = dance.count_at(time)
+        return min(max(count + (2 * time > dance.beats[count] + dance.beats[count + 1]), first), last)
+
+    return nearest(span[0]), nearest(span[1])
+
+
+def widened(dance: BodyDance, first: int, last: int, dancers: Sequence[int] | None = None) -> Range:
+    """The range with the moves that it cuts, and the one before, in which the feet may have to change."""
+    rows = [dance.cast[dancer].cells for dancer in (range(len(dance.cast)) if dancers is None else dancers)]
+    ends = [row[within(row, 0, last - 1).stop].end for row in rows if last > row[0].start]
+    return min(boundary(row, boundary(row, first) - 1) for row in rows), max(ends, default=last)
+
+
+def arranged(
+    dance: BodyDance,
+    basics: Basics,
+    ranges: Iterable[Range],
+    dancers: Sequence[int] | None = None,
+    progress: Progress = SILENT,
+) -> BodyDance:
+    """The dance, checked, with those of the dancers' cells made anew that lie wholly in the ranges."""
+    dance, ranges = drafted(dance, basics.moves), merged(ranges)
+    rows = [list(dancer.cells) for dancer in dance.cast]
+    loose: list[set[int]] = [set() for _ in rows]
+    for first, last in ranges:
+        deriver = Deriver(dance, basics, first, last)
+        for dancer in range(len(rows)) if dancers is None else dancers:
+            progress.report(0.05 * (first + (last - first) * dancer / len(rows)) / dance.counts, "Staging")
+            row = rows[dancer]
+            if old := within(row, first, last):
+                following = row[old.stop] if old.stop < len(row) else None
+                cells = deriver.row(dancer, row[old[0]].start, row[old[-1]].end, following)
+                cells[0] = cells[0]._replace(at=row[old[0]].at)
+                row[old.start : old.stop] = cells
+                loose[dancer].update(cell.start for cell in cells)
+    place(dance, rows, loose, progress.part(0.05, 0.15))
+    begin, end = whole(dance)
+    felt = merged((max(first - 1, begin), min(last + 1, end)) for first, last in ranges)
+    tighten(dance, rows, loose, felt, basics, progress.part(0.15, 1))
+    return checked(with_rows(dance, rows))
+
+
+def checked(dance: BodyDance) -> BodyDance:
+    """A draft made into a dance: validated, and holding only the moves that it uses."""
+    moves = {key: dance.moves[key] for key in sorted(dance.keys_in_use())}
+    return dance.but(moves=moves, cast=tuple(dancer.but() for dancer in dance.cast))

@@ -1,0 +1,67 @@
+"""The few moves that staging adds to the lead's: a groove to wait with, and steps to travel with."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from core.body.dance import BodyDance
+from core.body.route import stride
+from core.choreography.style import plain
+from core.moves.library import library
+from core.moves.move import Move
+from core.settings import Settings
+
+_GROOVES = ("groove", "sway", "waltz-sway")
+_WALKS = ("walk", "waltz-walk")
+
+pace = lru_cache(maxsize=1024)(stride)
+"""Metres a count that can be added to a move's own travel; for a walk, all that it can cover."""
+
+
+@dataclass(frozen=True)
+class Basics:
+    metre: int
+    groove: Move
+    steps: tuple[Move, ...]
+    """Travelling steps in the dance's style, then those that only get there. None if all are banned."""
+
+    @property
+    def walk(self) -> Move | None:
+        """The plainest step that goes in any direction."""
+        walks = [move for move in self.steps if move.heads]
+        return min(walks, key=lambda move: (move.key not in _WALKS, pace(move)), default=None)
+
+    @property
+    def moves(self) -> dict[str, Move]:
+        return {move.key: move for move in (self.groove, *self.steps)}
+
+
+def basics_for(dance: BodyDance, settings: Settings) -> Basics:
+    """From the library, even for a dance of imported moves; never banned and never too hard."""
+    danced = [dance.moves[cell.move] for cell in dance.lead]
+    metre = Counter(move.metre for move in danced).most_common(1)[0][0]
+    styles = Counter(style for move in danced for style in move.styles)
+    tempo = 60 / float(np.median(np.diff(dance.beats)))
+
+    def strangeness(move: Move) -> int:
+        return -max((styles[style] for style in move.styles), default=0)
+
+    banned = {plain(name) for name in settings.banned}
+    allowed = [
+        dance.moves.get(key, move)
+        for key, move in library().items()
+        if not {plain(key), plain(move.name)} & banned and move.difficulty <= settings.difficulty
+    ]
+    planted = [move for move in allowed if move.role == "step" and not pace(move)] or danced
+    groove = min(planted, key=lambda move: (move.key not in _GROOVES, move.metre != metre, strangeness(move)))
+    travelling = [move for move in allowed if move.role == "travel" and move.metre == metre and pace(move)]
+    in_style = -max(styles.values(), default=0)
+    steps = [
+        move
+        for move in travelling
+        if move.key in _WALKS or (move.tempo[0] <= tempo <= move.tempo[1] and strangeness(move) == in_style)
+    ]
+    steps += [] if any(move.heads for move in steps) else [move for move in travelling if move.heads]
+    return Basics(metre, groove, tuple(sorted(steps, key=lambda move: move.key in _WALKS)))

@@ -1,0 +1,112 @@
+"""What is wrong with a staging: who would collide, leave the stage, or not arrive in time."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from core.body.dance import BodyDance, Spot
+from core.body.skeleton import Floats
+from core.group.clashes import clashes
+from core.group.floor import LEAST_MARGIN
+from core.group.paths import PASSING, passing_distances
+from core.group.travel import in_reach, in_reach_at_best
+from core.progress import SILENT, Progress
+from core.text import clock
+
+
+class Problem(NamedTuple):
+    kind: Literal["collision", "off-stage", "late"]
+    dancers: tuple[int, ...]
+    """Indices into the cast."""
+    formation: int
+    """The formation that they stand in, or are travelling to."""
+    time: float
+    text: str
+
+
+def problems(dance: BodyDance, progress: Progress = SILENT) -> list[Problem]:
+    """Everything, in order of time: from the spots and paths, and then from the real poses."""
+    found = [problem for index in range(len(dance.formations)) for problem in _of_plan(dance, index, {})]
+    known = {(problem.kind, problem.dancers, problem.formation) for problem in found}
+    for count, dancer, other in sorted(
+        clashes(dance, [(dance.lead[0].start, dance.lead[-1].end)], 0.0, progress=progress),
+        key=lambda one: one.count,
+    ):
+        index = max(bisect_right(dance.formations, count, key=lambda one: one.leave) - 1, 0)
+        time = float(np.interp(count % 1, [0, 1], np.resize(dance.beats[int(count) : int(count) + 2], 2)))
+        if other is None:
+            text = f"{_names(dance, [dancer])} would reach over the edge of the stage at {clock(time)}."
+            problem = Problem("off-stage", (dancer,), index, time, text)
+        else:
+            text = f"{_names(dance, [dancer, other])} would hit each other at {clock(time)}."
+            problem = Problem("collision", (dancer, other), index, time, text)
+        if problem[:3] not in known:
+            known.add(problem[:3])
+            found.append(problem)
+    return sorted(found, key=lambda problem: problem.time)
+
+
+def plan_problems(dance: BodyDance, index: int) -> list[Problem]:
+    """From the spots and paths alone: a formation, the way into it and the way out."""
+    return _around(dance, index, {})
+
+
+def drag_problems(dance: BodyDance, index: int, dancer: int, spot: Spot) -> list[Problem]:
+    """The `plan_problems` that there would be with one dancer moved, given all the time there is to travel."""
+    spots = np.array(dance.formations[index].spots)
+    spots[dancer] = spot
+    return _around(dance, index, {index: spots})
+
+
+def _around(dance: BodyDance, index: int, moved: dict[int, Floats]) -> list[Problem]:
+    found = list(_of_plan(dance, index, moved))
+    if index + 1 < len(dance.formations):
+        found += _on_the_way(dance, index + 1, moved)
+    return found
+
+
+def _of_plan(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Iterator[Problem]:
+    formation, present = dance.formations[index], np.array(dance.present)
+    spots, time = _spots(dance, index, moved), dance.beats[formation.arrive]
+    for dancer in present[
+        (np.abs(spots) > np.array(dance.stage) / 2 - LEAST_MARGIN + 1e-6).any(axis=1)
+    ].tolist():
+        text = f"{_names(dance, [dancer])} is too near the edge to dance without leaving the stage."
+        yield Problem("off-stage", (dancer,), index, time, text)
+    gaps = passing_distances(spots, spots)
+    for one, other in np.argwhere(np.triu(gaps < PASSING)):
+        pair = (int(present[one]), int(present[other]))
+        text = f"{_names(dance, pair)} stand {gaps[one, other]:.2g} m apart, too close to dance."
+        yield Problem("collision", pair, index, time, text)
+    if index:
+        yield from _on_the_way(dance, index, moved)
+
+
+def _on_the_way(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Iterator[Problem]:
+    formation, present = dance.formations[index], np.array(dance.present)
+    starts, ends = _spots(dance, index - 1, moved), _spots(dance, index, moved)
+    time, where = dance.beats[formation.leave], f"formation {index + 1} ({formation.name})"
+    standing = np.minimum(passing_distances(starts, starts), passing_distances(ends, ends))
+    for pair in present[
+        np.argwhere(np.triu((passing_distances(starts, ends) < PASSING) & (standing >= PASSING)))
+    ]:
+        text = f"{_names(dance, pair.tolist())} would run into each other on the way to {where}."
+        yield Problem("collision", tuple(pair.tolist()), index, time, text)
+    farthest = max(in_reach(dance, formation), in_reach_at_best(dance, index) if moved else 0)
+    for dancer, distance in zip(present.tolist(), np.linalg.norm(ends - starts, axis=1), strict=True):
+        if distance > farthest + 0.01:
+            text = (
+                f"{_names(dance, [dancer])} cannot reach {where} in time: "
+                f"it is {distance:.1f} m away, and there is time for {farthest:.1f} m."
+            )
+            yield Problem("late", (dancer,), index, time, text)
+
+
+def _spots(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Floats:
+    return np.asarray(moved.get(index, dance.formations[index].spots))[dance.present]
+
+
+def _names(dance: BodyDance, dancers: Sequence[int]) -> str:
+    return " and ".join(dance.cast[dancer].name for dancer in dancers)

@@ -1,0 +1,201 @@
+"""Which formation each phrase gets: the search, with shapes in places for tokens."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analysis.model import Analysis
+from core.body.dance import BodyDance, Formation, Spot
+from core.body.skeleton import Floats
+from core.group.arranging import drafted
+from core.group.basics import Basics
+from core.group.floor import GRID, standing_room
+from core.group.formations import dealt, retimed, title, with_spots
+from core.group.layout import elbow_room, hidden, laid_out, presets
+from core.group.paths import walkable
+from core.group.phrases import Phrase, kinds_of, phrase_music, returns
+from core.group.relations import SHARED_ROLES
+from core.group.rows import boundary, overlapping
+from core.group.travel import EASY_SHARE, carries, easy_distance, usual_counts
+from core.moves.traits import traits
+from core.progress import SILENT, Progress
+from core.search.best import best
+from core.search.problem import Problem, Pull, Vocabulary
+from core.settings import Settings
+
+_PLACES = [(0.0, 0.0), *(place for place in product((0.0, -1.0, 1.0), (0.0, 1.0, -1.0)) if any(place))]
+_MOST_OPTIONS = 60
+_LEAST_SHIFT = 0.75
+_TRAVEL_SHARE = 0.26
+"""Of a phrase's counts, at most."""
+_DETOUR = 1.35
+"""How much longer the paths may be so that dancers get their old spots back when a formation returns."""
+
+
+class Option(NamedTuple):
+    shape: str
+    place: Spot
+    spots: Floats
+
+
+def with_formations(
+    dance: BodyDance,
+    phrases: Sequence[Phrase],
+    basics: Basics,
+    analysis: Analysis,
+    settings: Settings,
+    progress: Progress = SILENT,
+) -> BodyDance:
+    """A draft with new formations, all of which can be reached."""
+    solo = len(dance.present) == 1
+    usual = float(np.median([phrase.last - phrase.first for phrase in phrases]))
+    bars = max(int(usual * _TRAVEL_SHARE) // basics.metre, 1)
+    counts = min(usual_counts(dance, basics), bars * basics.metre)
+    arrivals = (
+        {phrase.first: phrase for phrase in phrases} if solo else _arrivals(dance, phrases, counts, settings)
+    )
+    phrases = list(arrivals.values())
+    farthest = 4.0 if solo else easy_distance(dance, basics, counts)
+
+    options = _options(dance)
+    problem = _problem(dance, options, phrases, farthest, analysis, settings, progress.part(0, 0.7))
+    tokens = best(
+        problem, seed=settings.seed, effort=0.4, progress=progress.part(0.7, 1).showing(None)
+    ).tokens
+    chosen = [(arrive, options[token]) for arrive, token in zip(arrivals, tokens, strict=True)]
+    if solo:
+        return drafted(dance, formations=_wandering(dance, chosen))
+    dance = drafted(dance, formations=_following(dance, chosen, farthest))
+    return retimed(dance, range(len(dance.formations)), basics, afresh=True)
+
+
+def _arrivals(
+    dance: BodyDance, phrases: Sequence[Phrase], counts: int, settings: Settings
+) -> dict[int, Phrase]:
+    """When each phrase's formation must stand: early, if travel would wipe out a freeze or a required move."""
+    precious = {cell.start for cell in dance.lead if dance.moves[cell.move].role in SHARED_ROLES}
+    firsts = {cell.move: cell.start for cell in reversed(dance.lead)}
+    precious |= {
+        start for key, start in firsts.items() if {key, dance.moves[key].name} & set(settings.required)
+    }
+    arrivals = {phrases[0].first: phrases[0]}
+    for phrase in phrases[1:]:
+        arrive, earliest = phrase.first, next(reversed(arrivals)) + 2 * counts
+        while arrive >= earliest:
+            cells = overlapping(dance.lead, boundary(dance.lead, arrive - counts), arrive)
+            lost = [cell.start for cell in cells if cell.start in precious]
+            if not lost:
+                arrivals[arrive] = phrase
+                break
+            arrive = lost[-1]
+    return arrivals
+
+
+def _options(dance: BodyDance) -> list[Option]:
+    dancers = len(dance.present)
+    shapes = presets(dancers, dance.stage)
+    roomiest = max(elbow_room(spots) for spots in shapes.values())
+    options: list[Option] = []
+    for place, (shape, centred) in product(_PLACES, shapes.items()):
+        if elbow_room(centred) >= min(1.45, 0.9 * roomiest):
+            spots = laid_out(shape, dancers, dance.stage, place)
+            assert spots is not None
+            moved = np.abs(spots[0] - centred[0]) >= _LEAST_SHIFT * np.abs(place)
+            if moved.all() and not any(_same(spots, option.spots) for option in options):
+                options.append(Option(shape, place, spots))
+    return sorted(options, key=lambda option: _flaws(option, 2.0))[:_MOST_OPTIONS]
+
+
+def _same(spots: Floats, others: Floats) -> bool:
+    return sorted(spots.tolist()) == sorted(others.tolist())
+
+
+def _flaws(option: Option, wanted_room: float) -> float:
+    crowding = max(wanted_room - elbow_room(option.spots), 0)
+    lopsided = abs(option.place[0]) * (0.12 if len(option.spots) > 2 else 0)
+    return 0.6 * crowding + 1.2 * float(hidden(option.spots).mean()) + lopsided
+
+
+def _problem(
+    dance: BodyDance,
+    options: Sequence[Option],
+    phrases: Sequence[Phrase],
+    farthest: float,
+    analysis: Analysis,
+    settings: Settings,
+    progress: Progress,
+) -> Problem:
+    apart, reachable = np.zeros((len(options),) * 2), np.eye(len(options), dtype=bool)
+    for one, other in combinations(range(len(options)), 2):
+        if other == one + 1:
+            progress.report(one / len(options), "Choosing formations")
+        starts = options[one].spots
+        ends = dealt(options[other].spots, starts)
+        apart[one, other] = apart[other, one] = np.linalg.norm(ends - starts, axis=1).mean()
+        reachable[one, other] = reachable[other, one] = walkable(starts, ends, farthest)
+    likeness, same = np.exp(-((apart / 1.8) ** 2)), np.eye(len(options))
+    shapes = np.unique([option.shape for option in options], return_inverse=True)[1]
+    one_shape = (shapes[:, None] == shapes) * (1.0 if len(dance.present) > 2 else 0.2)
+    joins = np.where(reachable, 0.8 * same + 0.3 * one_shape + 0.2 * likeness, np.inf)
+
+    reach = np.quantile([traits(dance.moves[cell.move]).reach for cell in dance.lead], 0.7)
+    bias = -np.array([_flaws(option, float(np.clip(2 * reach, 1.5, 2.1))) for option in options])
+    # Loud music comes forward and spreads out; quiet music draws back and in.
+    bold = np.array([option.spots[:, 1].mean() + option.spots[:, 0].std() for option in options])
+    bold = (bold - bold.mean()) / max(float(bold.std()), 0.1)
+    music = kinds_of(phrases)
+    chance = np.random.default_rng([settings.seed, 62]).normal(size=(music.max() + 1, len(options)))[music]
+    bias = bias + 0.15 * np.outer([phrase.loudness for phrase in phrases], bold) + 0.1 * chance
+    bias[[0, -1]] -= [0.5 * abs(option.place[0]) + 0.2 * (option.place[1] < 0) for option in options]
+
+    alike, different = returns(phrases)
+    variety = -(0.5 * one_shape + 1.5 * likeness) / max(music.max(), 3)
+    pulls = (Pull(alike, 1.5 * same), Pull(different, variety))
+    return Problem(phrase_music(dance, analysis, phrases), Vocabulary(likeness, joins), bias, pulls=pulls)
+
+
+def _following(
+    dance: BodyDance, chosen: Sequence[tuple[int, Option]], farthest: float
+) -> tuple[Formation, ...]:
+    """Each formation's spots go to whoever is nearest, or if it is not much farther, to who had them before."""
+    formations: list[Formation] = []
+    remembered: dict[tuple[str, Spot], Floats] = {}
+    here = chosen[0][1].spots
+    here = here[np.lexsort((here[:, 0], np.abs(here[:, 0]), -here[:, 1]))]
+    for arrive, (shape, place, spots) in chosen:
+        if formations and (formations[-1].shape, formations[-1].place) == (shape, place):
+            continue
+        nearest = dealt(spots, here)
+        old = remembered.setdefault((shape, place), nearest)
+        ways = [float(np.linalg.norm(ends - here, axis=1).mean()) for ends in (old, nearest)]
+        here = old if ways[0] <= _DETOUR * ways[1] and walkable(here, old, farthest) else nearest
+        every = with_spots(dance, dance.formations[0].spots, here)
+        leave = arrive - bool(formations)
+        formations.append(
+            Formation(
+                name=title(shape, here), leave=leave, arrive=arrive, spots=every, shape=shape, place=place
+            )
+        )
+    return tuple(formations)
+
+
+def _wandering(dance: BodyDance, chosen: Sequence[tuple[int, Option]]) -> tuple[Formation, ...]:
+    """A soloist gets as near to each place as the phrase's own steps take them, so that no move is replaced."""
+    half = np.maximum(np.array(standing_room(1, dance.stage)) / 2, GRID)
+    formations: list[Formation] = []
+    here = chosen[0][1].spots
+    for arrive, option in chosen:
+        leave = formations[-1].arrive if formations else arrive
+        way = option.spots - here
+        distance = EASY_SHARE * carries(dance, overlapping(dance.lead, leave, arrive))
+        here = here + np.trunc(way * min(distance / max(float(np.linalg.norm(way)), GRID), 1) / GRID) * GRID
+        x, z = np.clip(here[0] / half, -1, 1).round(3).tolist()
+        every = with_spots(dance, dance.formations[0].spots, here)
+        formations.append(
+            Formation(
+                name=title("line", here), leave=leave, arrive=arrive, spots=every, shape="line", place=(x, z)
+            )
+        )
+    return tuple(formations)

@@ -1,0 +1,66 @@
+"""Which relation each phrase gets: the search, with relations for tokens."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.model import Analysis
+from core.body.dance import BodyDance, Relation, RelationKind
+from core.group.phrases import Phrase, kinds_of, phrase_music, returns
+from core.group.relations import RELATIONS, related, with_relations
+from core.search.best import best
+from core.search.problem import Problem, Pull, Vocabulary
+from core.settings import Settings
+
+INDEPENDENT_METHODS = ("moves-random", "moves-no-interaction")
+"""Each dancer's moves are chosen with no regard to the others'."""
+
+_LIKES: dict[RelationKind, tuple[float, float]] = {
+    "unison": (0.5, 0.0),
+    "mirror": (0.2, 0.0),
+    "ripple": (0.0, 0.15),
+    "canon": (-0.1, -0.1),
+    "call": (-0.1, 0.15),
+    "solo": (-0.3, -0.1),
+    "individual": (-0.1, 0.0),
+}
+"""How much each suits loud music, and sharp accents."""
+_FEWEST = {"ripple": 3}
+_ALL_OR_NOTHING = 0.02
+
+
+def choose_relations(
+    dance: BodyDance, phrases: Sequence[Phrase], analysis: Analysis, settings: Settings
+) -> tuple[Relation, ...]:
+    together, first = dance.together, phrases[0].first
+    if len(dance.present) == 1:
+        return (related(dance, first, "unison"),)
+    if settings.method in INDEPENDENT_METHODS or together < _ALL_OR_NOTHING:
+        return (related(dance, first, "individual"),)
+    if together > 1 - _ALL_OR_NOTHING:
+        return (related(dance, first, "unison"),)
+
+    kinds = [kind for kind in RELATIONS if len(dance.present) >= _FEWEST.get(kind, 2)]
+    togetherness = np.array([RELATIONS[kind].togetherness for kind in kinds])
+    heard = np.array([(phrase.loudness, phrase.sharpness) for phrase in phrases])
+    # The control leaves the music most say in the middle of its range, and none at the ends.
+    freedom = 4 * together * (1 - together)
+    music = kinds_of(phrases)
+    chance = np.random.default_rng([settings.seed, 61]).normal(size=(music.max() + 1, len(kinds)))[music]
+    bias = freedom * (heard @ np.array([_LIKES[kind] for kind in kinds]).T + 0.08 * chance)
+    bias -= 3 * (togetherness - together) ** 2 / max(freedom, 0.1)
+    # Unison is home: the other relations are read against it.
+    bias[:, 0] += 0.5 * together
+    bias[-1, 0] += 0.3 * together
+
+    same, varied = np.eye(len(kinds)), np.diag(np.where(togetherness % 1, 1, 0.25)) * freedom
+    alike, different = returns(phrases)
+    pulls = (Pull(alike, same), Pull(different, -0.25 * varied))
+    problem = Problem(
+        phrase_music(dance, analysis, phrases), Vocabulary(same, 0.4 * varied), bias, pulls=pulls, weight=0.3
+    )
+    tokens = best(problem, seed=settings.seed, effort=0.25).tokens
+    chosen = [
+        related(dance, phrase.first, kinds[token]) for phrase, token in zip(phrases, tokens, strict=True)
+    ]
+    return with_relations(dance, chosen, first, phrases[-1].last).relations

@@ -1,0 +1,231 @@
+"""Edits to the map of time × dancer: who relates how, and who dances what."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from core.analysis.model import Analysis
+from core.body.dance import BodyDance, Cell, RelationKind
+from core.choreography.repertoire import own_moves, repertoire
+from core.errors import EightcountError
+from core.group.arranging import arranged, count_range, drafted, whole, widened
+from core.group.basics import Basics, basics_for
+from core.group.choosing_relations import choose_relations
+from core.group.formations import member
+from core.group.own_moves import with_own_moves, with_own_parts
+from core.group.phrases import phrases_of
+from core.group.relations import RELATIONS, related, with_relations
+from core.group.rows import (
+    Range,
+    Scissors,
+    boundary,
+    index_at,
+    merged,
+    overlapping,
+    repeated,
+    with_cells,
+    without,
+)
+from core.model import Span
+from core.moves.move import Move
+from core.progress import SILENT, Progress
+from core.settings import Settings
+
+
+def set_relation(
+    dance: BodyDance,
+    span: Span,
+    kind: RelationKind,
+    *,
+    analysis: Analysis,
+    settings: Settings,
+    soloist: int | None = None,
+) -> BodyDance:
+    """`soloist` is for a solo; by default it is whoever stands nearest the front."""
+    if kind not in RELATIONS:
+        raise EightcountError(f"There is no relation {kind[:80]!r}. Choose from {', '.join(RELATIONS)}.")
+    if len(dance.present) == 1 and kind != "unison":
+        raise EightcountError(f"{RELATIONS[kind].title} takes at least two dancers.")
+    if soloist is not None and member(dance, soloist).absent:
+        raise EightcountError(f"{dance.cast[soloist].name} is absent, and cannot dance the solo.")
+    first, last = _whole_moves(dance, span)
+    # Parts go by where the dancers stand, so each formation deals them again.
+    arrivals = [
+        boundary(dance.lead, one.arrive) for one in dance.formations if kind not in ("unison", "solo")
+    ]
+    starts = sorted({first, *(arrive for arrive in arrivals if first < arrive < last)})
+    chosen = [related(dance, start, kind, soloist if kind == "solo" else None) for start in starts]
+    return _related_anew(with_relations(dance, chosen, first, last), [(first, last)], analysis, settings)
+
+
+def set_together(
+    dance: BodyDance,
+    together: float,
+    *,
+    analysis: Analysis,
+    settings: Settings,
+    locks: Sequence[Span] = (),
+    progress: Progress = SILENT,
+) -> BodyDance:
+    """Choose the relations again, from 0 (individuals) to 1 (unison), except in the locked spans."""
+    if not 0 <= together <= 1:
+        raise EightcountError(f"Together runs from 0 to 1, not to {together}.")
+    dance, (first, last) = drafted(dance, together=together), whole(dance)
+    chosen = choose_relations(dance, phrases_of(dance, analysis), analysis, settings)
+    edges = [
+        first,
+        *(edge for span in merged(count_range(dance, one) for one in locks) for edge in span),
+        last,
+    ]
+    ranges = merged(list(pairwise(edges))[::2])
+    for span in ranges:
+        dance = with_relations(dance, chosen, *span)
+    return _related_anew(dance, ranges, analysis, settings, progress, widen=False)
+
+
+def clear_cells(dance: BodyDance, dancers: Sequence[int], span: Span, *, settings: Settings) -> BodyDance:
+    """They keep a groove, and still travel with the rest."""
+    basics, (first, last) = basics_for(dance, settings), _whole_moves(dance, span)
+    waiting = Scissors(dance.moves, basics.groove).waiting(first, last)
+    cast = list(_unpinned(dance, dancers, first, last).cast)
+    for dancer in dancers:
+        cast[dancer] = cast[dancer].model_copy(
+            update={"own": with_cells(cast[dancer].own, waiting, [(first, last)])}
+        )
+    return arranged(drafted(dance, cast=tuple(cast)), basics, [widened(dance, first, last, dancers)], dancers)
+
+
+def fill_cells(
+    dance: BodyDance,
+    dancers: Sequence[int],
+    span: Span,
+    *,
+    analysis: Analysis,
+    settings: Settings,
+    seed: int | None = None,
+) -> BodyDance:
+    """New moves for these dancers that go with everybody else's. Those who danced alike still do.
+
+    With no `seed`, one is made from the moves that are there, so that each try gives another answer.
+    """
+    basics, (first, last) = basics_for(dance, settings), _whole_moves(dance, span)
+    draft = _unpinned(dance, dancers, first, last)
+    alike: dict[tuple[str, ...], list[int]] = {}
+    for dancer in sorted(set(dancers)):
+        own = overlapping(dance.cast[dancer].own, first, last)
+        alike.setdefault(tuple(cell.move for cell in own), []).append(dancer)
+    if seed is None:
+        seed = zlib.crc32(repr((settings.seed, list(alike))).encode())
+    voices = [(group, [(first, last)]) for group in alike.values()]
+    moves = _vocabulary(analysis, settings)
+    draft = with_own_moves(draft, voices, moves, basics, settings.but(seed=seed))
+    return arranged(draft, basics, [widened(dance, first, last, dancers)], sorted(set(dancers)))
+
+
+def set_move(
+    dance: BodyDance,
+    count: int,
+    move: Move,
+    *,
+    settings: Settings,
+    dancer: int | None = None,
+    mirrored: bool | None = None,
+) -> BodyDance:
+    """Put a move in the cell at `count`: for one dancer, or for the lead and so for everybody.
+
+    A shorter move is repeated to fill the cell, and a longer one takes the next cells too.
+    """
+    basics = basics_for(dance, settings)
+    dance = drafted(dance, basics.moves | {move.key: move})
+    if dancer is not None:
+        return _pinned(
+            dance,
+            basics,
+            {dancer: _filling(dance, basics, member(dance, dancer).cells, count, move, mirrored)},
+        )
+
+    cells = _filling(dance, basics, dance.lead, count, move, mirrored)
+    first, last = cells[0].start, cells[-1].end
+    lead = tuple(Scissors(dance.moves, basics.groove).overlaid(dance.lead, cells))
+    dance = drafted(_unpinned(dance, range(len(dance.cast)), first, last), lead=lead)
+    if any(one.step is not None and one.leave < last and first < one.arrive for one in dance.formations):
+        return _pinned(dance, basics, dict.fromkeys(range(len(dance.cast)), cells))
+    # The voices of a canon come to it up to two bars late.
+    late = 2 * basics.metre if any(one.kind in ("canon", "ripple") for one in dance.relations) else 0
+    return arranged(
+        dance, basics, [_with_neighbours(dance, *widened(dance, first, min(last + late, whole(dance)[1])))]
+    )
+
+
+def _filling(
+    dance: BodyDance, basics: Basics, row: Sequence[Cell], count: int, move: Move, mirrored: bool | None
+) -> list[Cell]:
+    index = index_at(row, count)
+    old, scissors = row[index], Scissors(dance.moves, basics.groove)
+    held = move.role in ("freeze", "opening", "ending")
+    last = old.end if held else min(max(old.end, old.start + move.counts), row[-1].end)
+
+    def cells(side: bool) -> list[Cell]:
+        if held:
+            return [Cell(move.key, old.start, old.counts, side, old.size)]
+        return repeated(move, old.start, last, side, old.size)
+
+    def stumbles(side: bool) -> int:
+        before = index > 0 and scissors.on_the_wrong_foot(row[index - 1], cells(side)[0])
+        after = last < row[-1].end and scissors.on_the_wrong_foot(cells(side)[-1], row[index_at(row, last)])
+        return 2 * before + after
+
+    return cells(min((old.mirrored, not old.mirrored), key=stumbles) if mirrored is None else mirrored)
+
+
+def _pinned(dance: BodyDance, basics: Basics, pins: dict[int, list[Cell]]) -> BodyDance:
+    cast, cells = list(dance.cast), next(iter(pins.values()))
+    first, last = cells[0].start, cells[-1].end
+    for dancer, cells in pins.items():
+        cast[dancer] = cast[dancer].model_copy(
+            update={"pinned": with_cells(cast[dancer].pinned, cells, [(first, last)])}
+        )
+    span = _with_neighbours(dance, *widened(dance, first, last, list(pins)))
+    return arranged(drafted(dance, cast=tuple(cast)), basics, [span], list(pins))
+
+
+def _with_neighbours(dance: BodyDance, first: int, last: int) -> Range:
+    """With all of any travel that it touches, so that other steps can make up for one that goes nowhere."""
+    touched = [one for one in dance.formations if one.leave < last and first < one.arrive]
+    return min([first, *(one.leave for one in touched)]), max([last, *(one.arrive for one in touched)])
+
+
+def _unpinned(dance: BodyDance, dancers: Iterable[int], first: int, last: int) -> BodyDance:
+    cast = list(dance.cast)
+    for dancer in dancers:
+        pinned = tuple(without(member(dance, dancer).pinned, [(first, last)]))
+        cast[dancer] = cast[dancer].model_copy(update={"pinned": pinned})
+    return drafted(dance, cast=tuple(cast))
+
+
+def _whole_moves(dance: BodyDance, span: Span) -> Range:
+    """A span's counts, out to the ends of the lead's moves: at least one move."""
+    first, last = count_range(dance, span)
+    cell = dance.lead[index_at(dance.lead, first)]
+    return cell.start, max(dance.lead[index_at(dance.lead, last - 1)].end, cell.end)
+
+
+def _vocabulary(analysis: Analysis, settings: Settings) -> dict[str, Move]:
+    return repertoire(analysis, settings, own_moves(settings)).moves
+
+
+def _related_anew(
+    dance: BodyDance,
+    ranges: Sequence[Range],
+    analysis: Analysis,
+    settings: Settings,
+    progress: Progress = SILENT,
+    *,
+    widen: bool = True,
+) -> BodyDance:
+    basics = basics_for(dance, settings)
+    needs_moves = any(relation.kind in ("solo", "individual") for relation in dance.relations)
+    moves = _vocabulary(analysis, settings) if needs_moves else {}
+    draft = with_own_parts(dance, ranges, moves, basics, settings, progress.part(0, 0.3))
+    ranges = [widened(dance, *span) for span in ranges] if widen else ranges
+    return arranged(draft, basics, ranges, progress=progress.part(0.3, 1))

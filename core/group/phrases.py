@@ -1,0 +1,98 @@
+"""The song in phrases of a few eights, at which formations and relations may change."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from core.analysis.model import Analysis
+from core.body.dance import BodyDance
+from core.body.skeleton import Floats
+from core.group.arranging import count_range, whole
+from core.group.rows import boundary
+from core.search.music import StepMusic, step_means, step_music
+
+_LEAST_SECONDS = 12.0
+_CYCLE = 4
+"""Phrases after which a long section starts its staging again."""
+
+
+class Phrase(NamedTuple):
+    first: int
+    last: int
+    music: tuple[str, int]
+    """Its section's label and its place in that section: equal where the music returns."""
+    loudness: float
+    """From −1, among the song's quietest, to 1."""
+    sharpness: float
+    """The same for its accents."""
+
+
+def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
+    """They cover the dance, and start between the lead's moves. A soloist's are shorter."""
+    counts, (first, last) = analysis.counts, whole(dance)
+    eights = [eight for eight in counts.eights if eight.number and eight.length > counts.metre]
+    length = 4 if 4 * counts.phrase * 60 / counts.tempo >= _LEAST_SECONDS else 8
+    length //= 2 if len(dance.cast) == 1 else 1
+    while length > 2 and len(eights) < 3 * length:
+        length //= 2
+
+    starts: dict[int, tuple[str, int]] = {}
+    for label, run in groupby(eights, key=lambda eight: counts.sections[eight.section].label):
+        number = 0
+        for _, section in groupby(run, key=lambda eight: eight.section):
+            rows = list(section)
+            for eight in rows[: max(len(rows) - length // 2, 1) : length]:
+                start = boundary(dance.lead, count_range(dance, (eight.start, eight.end))[0])
+                starts[start if starts else first] = (label, number % _CYCLE)
+                number += 1
+
+    # A phrase too short to settle into belongs to the one before it.
+    least = min(length, 4) * counts.phrase * 0.6
+    kept = {first: starts.get(first, ("", 0))}
+    for start, end in pairwise([*starts, last]):
+        if end - start >= least:
+            before = next(reversed(kept))
+            kept[start if start - before >= least else before] = starts[start]
+    edges = [*kept, last]
+    times = [dance.beats[edge] for edge in edges]
+    loudness = _relative(step_means(np.maximum(analysis.loudness, -45), times), 3.0)
+    sharpness = _relative(step_means(analysis.accents, times), 0.1)
+    return [
+        Phrase(*span, music, loud, sharp)
+        for span, music, loud, sharp in zip(
+            pairwise(edges), kept.values(), loudness.tolist(), sharpness.tolist(), strict=True
+        )
+    ]
+
+
+def phrase_music(dance: BodyDance, analysis: Analysis, phrases: Sequence[Phrase]) -> StepMusic:
+    return step_music(
+        analysis, [dance.beats[edge] for edge in (*(one.first for one in phrases), phrases[-1].last)]
+    )
+
+
+def returns(phrases: Sequence[Phrase]) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Two (n, n) links between phrases: to those of the same music, and to one of each other music.
+
+    Each phrase's links of the first kind add up to 1.
+    """
+    times = Counter(phrase.music for phrase in phrases)
+    share = np.array([1 / times[phrase.music] for phrase in phrases])
+    kinds = kinds_of(phrases)
+    same = kinds[:, None] == kinds
+    alike = (same & ~np.eye(len(kinds), dtype=bool)) * share / np.maximum(1 - share, 1e-9)
+    return sparse.csr_array(alike), sparse.csr_array(~same * np.sqrt(np.outer(share, share)))
+
+
+def kinds_of(phrases: Sequence[Phrase]) -> np.ndarray:
+    """(n,) a number for each phrase's music, in order of first hearing."""
+    numbers: dict[tuple[str, int], int] = {}
+    return np.array([numbers.setdefault(phrase.music, len(numbers)) for phrase in phrases])
+
+
+def _relative(values: Floats, least_spread: float) -> Floats:
+    return np.clip((values - np.median(values)) / max(1.5 * float(values.std()), least_spread), -1, 1)
