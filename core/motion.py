@@ -1,5 +1,6 @@
 """Either kind of dance as a body or as one number, so that any take can drive any visual."""
 
+from collections.abc import Hashable
 from functools import cache
 from threading import Lock
 
@@ -58,12 +59,12 @@ def _pose_run() -> Poses:
     return poses_along(np.linspace(0, 1, _RUN_SAMPLES + 1)[:, None])
 
 
-def _by_performance(dance: BodyDance, place: int) -> tuple[object, int]:
-    """A cache key. A performance hashes at once, by identity."""
-    return perform(dance), place
+def by_performance(dance: BodyDance, *options: Hashable) -> tuple[Hashable, ...]:
+    """A cache key for a function of a dance. Its performance hashes at once, by identity."""
+    return perform(dance), *options
 
 
-@cached(LRUCache(64), key=_by_performance, lock=Lock())
+@cached(LRUCache(64), key=by_performance, lock=Lock())
 def _solo(dance: BodyDance, first: int) -> Poses:
     return perform(dance).poses((first + np.arange(_SOLO_BLOCK + 1)) / _SOLO_RATE)
 
@@ -78,7 +79,7 @@ def _traced(dance: BodyDance, times: Floats) -> Floats:
     return table[blocks, rows] * (1 - share) + table[blocks, rows + 1] * share
 
 
-@cached(LRUCache(192), key=_by_performance, lock=Lock())
+@cached(LRUCache(192), key=by_performance, lock=Lock())
 def _trace(dance: BodyDance, block: int) -> Floats:
     """(_TRACE_BLOCK + 1, 3): level, x and z."""
     times = (block * _TRACE_BLOCK + np.arange(_TRACE_BLOCK + 1)) / _TRACE_RATE

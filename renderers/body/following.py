@@ -1,10 +1,15 @@
-"""A camera operator's way with a soloist: hold still, glide to a new place, and hurry only if they must."""
+"""A camera operator's way with a few dancers: hold still, glide to a new place, and hurry only if need be."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from core.body.dance import BodyDance
+from core.body.skeleton import Floats
 from core.motion import place_at
 
+BOX_RATE = 8
+"""Samples a second of the room that a small group takes."""
+_EASE = 3 * BOX_RATE
 _RATE = 10
 _SETTLE, _GLIDE, _REACT = 12, 16, 7
 """How far each of three averages looks before and after, in samples."""
@@ -25,6 +30,25 @@ def followed(dance: BodyDance, t: float, slack: float) -> tuple[float, float]:
     # Rounding keeps a camera at rest exactly still.
     x, z = (resting + excess - give * np.tanh(excess / give)).round(6).tolist()
     return x, z
+
+
+def spots_over_time(dance: BodyDance) -> Floats:
+    """(samples, dancers, 3): where the present dancers' cells put them, from 0 s to the end."""
+    times = np.arange(int(dance.beats[-1] * BOX_RATE) + 2) / BOX_RATE
+    spots = np.zeros((len(times), len(dance.present), 3))
+    for row, index in enumerate(dance.present):
+        cells = dance.cast[index].cells
+        starts = [dance.beats[cell.start] for cell in cells]
+        for axis, places in zip((0, 2), zip(*(cell.at for cell in cells), strict=True), strict=True):
+            spots[:, row, axis] = np.interp(times, starts, places)
+    return spots
+
+
+def eased_above(bounds: Floats) -> Floats:
+    """A smooth course (samples, n) that is never below `bounds`, and so makes room before it is needed."""
+    padded = np.pad(bounds, ((2 * _EASE, 2 * _EASE), (0, 0)), mode="edge")
+    peaks = sliding_window_view(padded, 2 * _EASE + 1, axis=0).max(-1)
+    return sliding_window_view(peaks, 2 * _EASE + 1, axis=0) @ _bell(np.arange(-_EASE, _EASE + 1), _EASE)
 
 
 def _bell(offsets: np.ndarray, reach: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Where the camera stands. It stays close to a soloist, and holds still for a group."""
+"""Where the camera stands. It stays close to a few dancers, and holds still for a larger group."""
 
 from itertools import product
 from math import cos, radians, sin
@@ -10,19 +10,20 @@ from cachetools import LRUCache, cached
 from PySide6.QtCore import QRectF
 
 from core.body.dance import BodyDance
-from core.body.performance import perform
 from core.body.skeleton import Floats
+from core.motion import by_performance
 from core.paper.dance import LineDance
 from core.take import Take
 from renderers.body.camera import VIEW_TURNS, Camera, looking_at
-from renderers.body.following import followed
+from renderers.body.following import BOX_RATE, eased_above, followed, spots_over_time
 from renderers.body.inset import INSET_HEIGHT
 from renderers.body.lighting import Lights
 from renderers.scene import Look, View
 
 ORBIT_SECONDS = 40
+_MOST_FOLLOWED = 5
 _AGENT_STAGE = (6.0, 5.0)
-_SOLO_WIDTH, _SOLO_HEIGHT = 2.25, 2.7
+_SOLO_WIDTH, _SOLO_HEIGHT = 2.25, 2.85
 """The least metres that a soloist's picture holds."""
 _ROOM = np.array(list(product((-1.1, 1.1), (0, 2.25), (-1.0, 1.0))))
 """The corners of the space that a dancer may fill, from their spot."""
@@ -40,14 +41,17 @@ class Shot(NamedTuple):
     """The length of a metre at the target."""
     drop: float
     """How far below the picture's centre the target is."""
+    pan: float = 0.0
+    """How far right of it, before any mirror."""
     lights: Lights = Lights()
     still: bool = True
     mirror: bool = False
 
     def camera(self, rect: QRectF) -> Camera:
         centre, height = rect.center(), rect.height()
+        x = centre.x() + (-self.pan if self.mirror else self.pan) * height
         return looking_at(self.target, turn=self.turn, tilt=self.tilt, distance=self.distance).placed(
-            self.zoom * height, centre.x(), centre.y() + self.drop * height, mirror=self.mirror
+            self.zoom * height, x, centre.y() + self.drop * height, mirror=self.mirror
         )
 
 
@@ -62,6 +66,8 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         shot = shot._replace(target=(x, 0, z), still=False)
     else:
         shot = _group_shot(dance, look.view, aspect, look.inset)
+        if len(dance.present) <= _MOST_FOLLOWED and look.view not in ("top", "orbit") and not look.inset:
+            shot = _closer(shot, _boxes(dance, shot), t, aspect)
     if look.view == "orbit":
         shot = shot._replace(turn=shot.turn + 360 * t / ORBIT_SECONDS, still=False)
     return shot._replace(mirror=look.mirror)
@@ -69,12 +75,12 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
 
 def _solo_shot(stage: tuple[float, float], view: View, aspect: float) -> Shot:
     zoom = min(1 / _SOLO_HEIGHT, aspect / _SOLO_WIDTH)
-    tilt, drop = (90, 0) if view == "top" else (10, 1.0 * zoom)
+    tilt, drop = (90, 0) if view == "top" else (10, 1.09 * zoom)
     unlit = Shot(stage, (0, 0, 0), VIEW_TURNS[view], tilt, 11, zoom, drop)
     return _lit(unlit, view, behind=4, pool=1.9)
 
 
-@cached(LRUCache(64), key=lambda dance, *view: (perform(dance), *view), lock=Lock())
+@cached(LRUCache(64), key=by_performance, lock=Lock())
 def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Shot:
     """The closest shot that holds every dancer from the first count to the last."""
     held = _held(dance, view)
@@ -100,6 +106,24 @@ def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Sho
     far_edge = float((np.abs(away) @ dance.stage / 2 - away @ (x, z)).max())
     unlit = Shot(dance.stage, (x, 0, z), VIEW_TURNS[view], tilt, distance, zoom, drop)
     return _lit(unlit, view, behind=far_edge + 0.3, pool=0.46 * max(dance.stage))
+
+
+@cached(LRUCache(32), key=by_performance, lock=Lock())
+def _boxes(dance: BodyDance, shot: Shot) -> Floats:
+    """(samples, 4): how far the cast reaches left, up, right and down from the picture's centre."""
+    seen = shot.camera(QRectF(-0.5, -0.5, 1, 1)).project(spots_over_time(dance)[:, :, None] + _ROOM)
+    return eased_above(np.hstack([-seen.min((1, 2)), seen.max((1, 2))]))
+
+
+def _closer(shot: Shot, boxes: Floats, t: float, aspect: float) -> Shot:
+    """Zooms in about the horizon, which stays put, so that the same lighting serves."""
+    row, share = divmod(min(max(t * BOX_RATE, 0), len(boxes) - 1.001), 1)
+    left, up, right, down = ((1 - share) * boxes[int(row)] + share * boxes[int(row) + 1]).tolist()
+    horizon = shot.lights.horizon or 0.0
+    taken = ((left + right) / aspect, (up + horizon) / (0.47 + horizon), (down - horizon) / (0.47 - horizon))
+    closer = 1 / max(*taken, 0.5)
+    drop = horizon + closer * (shot.drop - horizon)
+    return shot._replace(zoom=closer * shot.zoom, drop=drop, pan=closer * (left - right) / 2, still=False)
 
 
 def _held(dance: BodyDance, view: View) -> Floats:

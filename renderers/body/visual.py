@@ -26,6 +26,8 @@ from renderers.scene import Look
 
 _MOST_REFLECTED = 4
 _LEGIBLE_BIB = 6
+_CROWDED = 24
+"""Pixels to the metre."""
 
 
 def paint_body(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look) -> None:
@@ -51,7 +53,7 @@ def _paint(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look, *,
         _paint_theatre(painter, rect, shot, camera)
         if chosen is not None:
             paint_ring(painter, camera, spots[chosen])
-        if len(cast) > 1 and not look.names and (stick or not _bibs_show(camera, look)):
+        if len(cast) > 1 and not look.names and _needs_numbers(camera, look, stick=stick):
             # Under the dancers: over them, a number would seem to belong to whoever stands in front.
             paint_tags(painter, rect, camera, spots, {row: str(i + 1) for row, i in enumerate(cast)}, None)
         _paint_cast(painter, camera, poses, cast, look, stick=stick)
@@ -62,8 +64,13 @@ def _paint(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look, *,
                 paint_inset(painter, rect, dance.stage, spots, cast, look)
 
 
-def _bibs_show(camera: Camera, look: Look) -> bool:
-    return look.view not in ("side", "top") and bib.HEIGHT * camera.zoom >= _LEGIBLE_BIB
+def _needs_numbers(camera: Camera, look: Look, *, stick: bool) -> bool:
+    """Where no bib can be read, unless the numbers would bury the dancers."""
+    if look.view == "top":
+        return True
+    return camera.zoom > _CROWDED and (
+        stick or look.view == "side" or bib.HEIGHT * camera.zoom < _LEGIBLE_BIB
+    )
 
 
 def _paint_theatre(painter: QPainter, rect: QRectF, shot: Shot, camera: Camera) -> None:

@@ -22,13 +22,13 @@ def joints_seen(take, t, look, size):
     return camera.project(poses_at(take, t).positions) / size
 
 
-def traveller():
-    return body_take(moves=("walk",), pace=0.5)
+def traveller(dancers=1):
+    return body_take(dancers, moves=("walk",), pace=0.5)
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_everyone_is_in_view(view):
-    for take in (line_take(), traveller(), body_take(7), body_take(40)):
+    for take in (line_take(), traveller(), traveller(3), body_take(7), body_take(40)):
         for t in (0, 2.3, 9.1, 15.9):
             for size in SIZES:
                 seen = joints_seen(take, t, Look(view=view), size)
@@ -44,6 +44,12 @@ def test_the_camera_follows_without_a_jolt():
     path = [shot_at(traveller(), t, Look(), 9 / 16).target[0] for t in np.arange(0, 9, 1 / 30)]
     assert path[-1] - path[0] > 7
     assert np.abs(np.diff(path, 2)).max() * 30**2 < 2.5
+
+
+def test_a_trio_is_seen_closer_unless_the_inset_asks_for_a_fixed_shot():
+    close, fixed = (shot_at(traveller(3), 8, Look(inset=inset), 16 / 9) for inset in (False, True))
+    assert close.zoom > 1.5 * fixed.zoom
+    assert fixed == shot_at(traveller(3), 2, Look(inset=True), 16 / 9)
 
 
 def test_the_orbit_comes_round():
