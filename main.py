@@ -173,14 +173,15 @@ def print_counts(
     sections: Annotated[bool, Option("--sections", help="Print the sections: seconds, label, name.")] = False,
 ) -> None:
     """Print a line for each beat: seconds, a tab, its count."""
-    from core.analysis.analyse import counts_of
+    from core.analysis.spectrum import RATE
     from core.audio.decode import load_song
+    from core.counts.find import find_counts
     from core.describe import counts_in_words
     from core.options import tracker_for
 
     with _progress() as progress:
         decoded = load_song(song, start=start, duration=duration, progress=progress)
-        counts = counts_of(decoded, tracker=tracker_for(beats), progress=progress)
+        counts = find_counts(decoded, decoded.mono(RATE), tracker=tracker_for(beats), progress=progress)
     print(counts_in_words(counts), file=sys.stderr)
     if sections:
         _print((f"{section.start:.3f}", section.label, section.name) for section in counts.sections)

@@ -7,23 +7,16 @@ from core.analysis.model import Analysis
 from core.analysis.music_matrix import music_matrix
 from core.audio.song import Song
 from core.counts.find import find_counts
-from core.counts.model import Counts, Tracker
+from core.counts.model import Tracker
 from core.progress import SILENT, Progress
 
 
 def analyse(song: Song, *, tracker: Tracker = "builtin", progress: Progress = SILENT) -> Analysis:
     mono = song.mono(spectrum.RATE)
     mel = spectrum.band_power(mono, spectrum.mel_filters(), progress=progress.part(0, 0.15))
-    counts = find_counts(song, mono, mel, tracker=tracker, progress=progress.part(0.15, 0.5))
+    counts = find_counts(song, mono, tracker=tracker, progress=progress.part(0.15, 0.5))
     total = mel.sum(axis=1)
     loudness = 10 * np.log10(np.maximum(total / total.max(), 1e-10))
     decibels = 10 * np.log10(np.maximum(mel, mel.max() * 1e-8))
     accents = np.maximum(np.diff(decibels, axis=0, prepend=decibels[:1]), 0).mean(axis=1)
     return Analysis(music_matrix(spectrum.mfcc(mel), progress.part(0.5, 1)), loudness, accents, counts)
-
-
-def counts_of(song: Song, *, tracker: Tracker = "builtin", progress: Progress = SILENT) -> Counts:
-    """The counts alone, which spares the music matrix."""
-    mono = song.mono(spectrum.RATE)
-    mel = spectrum.band_power(mono, spectrum.mel_filters(), progress=progress.part(0, 0.3))
-    return find_counts(song, mono, mel, tracker=tracker, progress=progress.part(0.3, 1))
