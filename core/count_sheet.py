@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The dancers who do the same throughout a row. Its first and last entries may overhang the row."""
+    """The dancers who do the same throughout a row. The first entry may have begun in an earlier row."""
 
     dancers: list[int]
     entries: tuple[Entry, ...]
@@ -78,7 +78,8 @@ class CountSheet:
         first = bisect_left(entries, row.first, key=lambda entry: entry.start)
         after = bisect_left(entries, row.after, key=lambda entry: entry.start)
         carried_over = first > 0 and entries[first - 1].end > row.first
-        return tuple(entries[first - carried_over : after])
+        found = entries[first - carried_over : after]
+        return tuple(entry._replace(end=row.after) if entry.end > row.after else entry for entry in found)
 
     def parts(self, row: Row) -> list[Part]:
         """The largest first."""

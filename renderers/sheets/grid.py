@@ -1,6 +1,5 @@
 """The ruled grid of a count sheet, and the bars that name what is danced in it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -50,12 +49,6 @@ class Grid:
             unit = "Six" if self.sheet.counts.metre == 3 else "Eight"
             write(painter, self.gutter(14, 9), f"{unit} {row.eight}", 7, bold=True)
         write(painter, self.gutter(14, 9), clock(row.time), 7, ink=MUTED, align=RIGHT)
-
-    def paint_bars(
-        self, painter: QPainter, entries: Sequence[Entry], top: float, height: float, *, main: bool = True
-    ) -> None:
-        for entry in entries:
-            self.paint_bar(painter, entry, self.box(entry.start, entry.end, top, height), main=main)
 
     def paint_bar(self, painter: QPainter, entry: Entry, box: QRectF, *, main: bool = True) -> None:
         """A tick marks where a move starts; one that is carried over from the last row has none."""

@@ -9,7 +9,8 @@ from core.paper.dance import LineDance
 from core.progress import SILENT, Progress
 from renderers.job import ExportJob
 from renderers.offscreen import ensure_app
-from renderers.sheets.counts import agent_rows, group_rows, own_rows
+from renderers.sheets.agent import agent_rows
+from renderers.sheets.counts import group_rows, own_rows
 from renderers.sheets.figures import Figures
 from renderers.sheets.formations import formation_charts, own_charts
 from renderers.sheets.glossary import glossary

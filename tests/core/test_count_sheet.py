@@ -31,7 +31,8 @@ def test_moves_follow_a_corrected_count_one():
 
 def test_a_move_that_overhangs_is_in_both_rows():
     sheet = CountSheet(SOLO, counted(lead_in=3))
-    assert sheet.entries_in(sheet.rows[0], 0)[-1] == sheet.entries_in(sheet.rows[1], 0)[0]
+    begun, carried_over = sheet.entries_in(sheet.rows[0], 0)[-1], sheet.entries_in(sheet.rows[1], 0)[0]
+    assert (begun[:3], carried_over[:3]) == ((0, 3, "Step touch"), (0, 4, "Step touch"))
 
 
 def test_a_long_lead_in_takes_two_rows():

@@ -57,7 +57,7 @@ def test_every_part_is_there_in_order(printed):
     assert holds(
         sheet, "Verse", "Unison", "Step touch R Grapevine R", "To formation 2", "Grapevine L", "Chorus"
     )
-    assert holds(sheet, "Mirrored halves", "Step touch R Grapevine R 1, 3 Step touch L Grapevine L 2")
+    assert holds(sheet, "Mirrored halves", "1, 3 Step touch R Grapevine R 2 Step touch L Grapevine L")
     assert holds(
         charts, "Diagonal", "Leave on Verse, eight 2, count 5", "In place on Chorus, eight 1, count 1"
     )
@@ -110,6 +110,8 @@ def test_long_text_stays_in_its_box(text, lines):
 def test_forty_dancers_share_their_figures(printed, tmp_path):
     reader = printed(written_take([f"Dancer {number}" for number in range(1, 41)]))
     assert holds(squeezed(reader.pages[-1].extract_text()), "Dancer 40", "Grapevine")
+    sheet = "".join(squeezed(page.extract_text()) for page in reader.pages[:2])
+    assert holds(sheet, "20 dancers", "Dancers " + ", ".join(map(str, range(2, 41, 2))))
     assert (tmp_path / "out.part").stat().st_size < 600_000
 
 
