@@ -14,6 +14,7 @@ from core.analysis.model import Analysis
 from core.audio.decode import load_song
 from core.audio.folder import songs_in
 from core.body.skeleton import Floats
+from core.choreography.repertoire import own_moves
 from core.counts.model import Tracker
 from core.errors import EightcountError
 from core.generate import make_take
@@ -112,13 +113,14 @@ def compare(
     for method in chosen:
         method_for(method)
     songs, failures = _songs(paths)
-    real = load_reference(reference, progress.part(0, 0.1)) if reference else None
+    own_moves(settings, progress.part(0, 0.05))  # Once for all the workers, and a bad file is named once.
+    real = load_reference(reference, progress.part(0.05, 0.1)) if reference else None
     excerpts = [_Excerpt(song, tracker, start, duration) for song in songs]
     outcomes = run_batches(
         partial(_measure, settings, real),
         [[(excerpt, method) for method in (None, *chosen)] for excerpt in excerpts],
         workers=workers,
-        progress=progress.part(0.1 if real else 0, 1),
+        progress=progress.part(0.1, 1),
         message="Comparing",
     )
     results = []

@@ -5,7 +5,7 @@ data are not used here; this one is trained in seconds on the user's own referen
 
 Conventions:
 - It reads half a second of `core.metrics.clips` frames with their velocities, through one hidden layer of
-  rectifiers into a code of 16 numbers, and back through another.
+  rectifiers into a code of 24 numbers, and back through another.
 - It is trained by Adam on the squared error, for a fixed number of steps from a fixed seed.
 """
 
@@ -19,10 +19,10 @@ from core.metrics.clips import windows
 from core.progress import SILENT, Progress
 
 WINDOW = 8
-_HIDDEN, _CODE = 64, 16
-_STEPS, _BATCH, _LEARNING_RATE = 500, 96, 3e-3
-_VELOCITY = 3
-"""A change between frames is about a third as large as a frame's distance from the mean."""
+_HIDDEN, _CODE = 96, 24
+_STEPS, _BATCH, _LEARNING_RATE = 700, 96, 1e-3
+_VELOCITY = 5
+"""A change between frames is about a fifth as large as a frame's distance from the mean."""
 _LAYERS, _RECTIFIED = 4, (0, 2)
 
 
@@ -53,7 +53,7 @@ def trained(pieces: list[Floats], *, seed: int = 0, progress: Progress = SILENT)
 
 
 def codes(network: Arrays, frames: Floats) -> Floats:
-    """(frames − WINDOW + 1, 16): the code of the half second from each frame."""
+    """(frames − WINDOW + 1, 24): the code of the half second from each frame."""
     return _activations(network, _inputs(network, frames), _LAYERS // 2)[-1]
 
 

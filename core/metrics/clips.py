@@ -41,4 +41,4 @@ def windows(frames: Floats, size: int, step: int) -> Floats:
 def other_side(frames: Floats) -> Floats:
     """The same dancing, mirrored."""
     joints = mirrored(frames[:, :-3].reshape(len(frames), -1, 3)).reshape(len(frames), -1)
-    return np.hstack([joints, frames[:, -3:] * np.float32([-1, 1, -1])])
+    return np.hstack([joints, frames[:, -3:] * np.array([-1, 1, -1], np.float32)])

@@ -40,7 +40,7 @@ _MOST_DANCERS = 4
 class Reference:
     network: Arrays
     real: Floats
-    """(clips, 32)"""
+    """(clips, 48)"""
     seconds: float
     """Of dancing that was used, in both halves."""
     explained: float
@@ -50,7 +50,7 @@ class Reference:
     shuffled: float
 
     def features(self, take: Take, progress: Progress = SILENT) -> Floats:
-        """(clips, 32), from up to four dancers. The paper's agent has none, nor has a dance under 5 s."""
+        """(clips, 48), from up to four dancers. The paper's agent has none, nor has a dance under 5 s."""
         found = [self.real[:0]]
         if isinstance(dance := take.dance, BodyDance):
             times = np.arange(dance.beats[0], dance.beats[-1], 1 / RATE)

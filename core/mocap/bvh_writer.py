@@ -21,7 +21,7 @@ def write_bvh(
 ) -> None:
     """`dancer` counts from 0 among those on stage. It lasts `duration` seconds, or as the dance does."""
     frames, order = frame_count(take, duration), _depth_first(0)
-    angles = np.zeros((1, len(NAMES), 3))
+    angles: Floats = np.zeros((1, len(NAMES), 3))
     with path.open("w", encoding="ascii", newline="\n") as file:
         header = ["HIERARCHY", *_joint_lines(0), "MOTION", f"Frames: {frames}", f"Frame Time: {1 / FPS:.9f}"]
         file.writelines(f"{line}\n" for line in header)

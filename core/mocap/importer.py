@@ -68,5 +68,5 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
             lines.append(move.model_dump_json(exclude_defaults=True))
         arrays[f"of{counts}"] = np.frombuffer("\n".join(lines).encode(), np.uint8)
     if not any(len(lines) for lines in arrays.values()):
-        raise Unusable("the body does not move for as long as two counts")
+        raise Unusable("no two counts of it can be danced: the body does not move, or moves impossibly fast")
     return arrays

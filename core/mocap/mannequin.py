@@ -17,7 +17,7 @@ _TRUNK = (1.0, 0.8, 0.7)
 
 # The joint that carries it; where it starts and ends, from that joint; its radius there; its squash.
 _MIDDLE = [
-    ("Hips", (0, -0.04, 0), (0, 0.10, 0), 0.160, 0.118, _TRUNK),
+    ("Hips", (0, -0.005, 0), (0, 0.10, 0), 0.155, 0.118, _TRUNK),
     ("Spine", (0, 0, 0), (0, 0.12, 0), 0.118, 0.126, _TRUNK),
     ("Spine1", (0, 0, 0), (0, 0.12, 0), 0.126, 0.146, _TRUNK),
     ("Spine2", (0, 0, 0), (0, 0.045, 0), 0.146, 0.152, _TRUNK),
@@ -47,19 +47,18 @@ class Mesh(NamedTuple):
 
 
 def mannequin() -> Mesh:
-    pieces = [(JOINT[name], 1, *shape) for name, *shape in _MIDDLE]
-    pieces += [
-        (JOINT[side + n], sign, *shape) for side, sign in (("Left", 1), ("Right", -1)) for n, *shape in _LEFT
-    ]
+    pieces = [("", 1, piece) for piece in _MIDDLE]
+    pieces += [(side, sign, piece) for side, sign in (("Left", 1), ("Right", -1)) for piece in _LEFT]
     points, normals, joints = [], [], []
-    for joint, sign, start, end, first_radius, last_radius, squash in pieces:
+    for side, sign, (name, start, end, first_radius, last_radius, squash) in pieces:
+        joint = JOINT[side + name]
         ends = np.array([start, end]) * (sign, 1, 1)
         surface, outward = _piece(ends, np.array([first_radius, last_radius]), np.array(squash))
         points.append(REST[joint] + surface)
         normals.append(outward)
         joints.append(np.full(len(surface), joint))
     triangles = [_triangles() + index * len(points[0]) for index in range(len(pieces))]
-    return Mesh(*(np.concatenate(part) for part in (points, normals, joints, triangles)))
+    return Mesh(np.vstack(points), np.vstack(normals), np.hstack(joints), np.vstack(triangles))
 
 
 def _piece(ends: Floats, radii: Floats, squash: Floats) -> tuple[Floats, Floats]:

@@ -4,16 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.body.skeleton import Floats, Poses
+from core.body.geometry import unit
+from core.body.skeleton import JOINT, Floats, Poses
+from core.metrics.feet import TOES
 from core.mocap.capture import Capture
 from core.mocap.floor import Flags, without_slides
-from core.mocap.geometry import headings, length
+from core.mocap.geometry import at_rows, headings, length
 from core.moves.captured import RATE
 
 _ACCENT = 0.45
 """How much slower the capture runs as it passes a count, so that its motion beats show at any tempo."""
-_STILL = 0.04
+_STILL, _FARTHEST = 0.04, 1.25
 """Metres a count."""
+_SETTLING = 0.25
+"""Counts of the capture that play before count 1 and after the last, leaving the feet time for the join."""
+_FASTEST = 8
+"""Metres a second."""
+_FEW = 4
+_OVERHEAD = np.radians(30)
+_THIGHS, _ANKLES = ([JOINT[side + part] for side in ("Left", "Right")] for part in ("UpLeg", "Foot"))
 
 
 class Phrase(NamedTuple):
@@ -40,36 +49,75 @@ def cut(capture: Capture, beats: Floats, counts: int) -> list[Phrase]:
     if len(beats) < counts:
         return []
     shapes = capture.poses_at(beats)
-    afloat = ~capture.contacts_at(beats).any(axis=1)
-    awkward = (
-        0.6 * afloat + (1 - shapes.rotations[:, 3, 1, 1]) + 2 * np.maximum(0.7 - shapes.positions[:, 0, 1], 0)
-    )
+    awkward = _awkwardness(capture, beats, shapes)
     facing = headings(shapes.rotations[:, 0])
     moved = np.append(0, length(np.diff(shapes.positions, axis=0)).mean(axis=1)) > _STILL
     firsts = np.arange(len(beats) - counts + 1)
     lasts = firsts + counts - 1
     costs = awkward[firsts] + awkward[lasts] + 1 - np.cos(facing[lasts] - facing[firsts])
     active = (moved.cumsum()[lasts] - moved.cumsum()[firsts]) / (counts - 1)
-    gains = np.where(active >= 0.5, active / (1 + costs), -1)
+    possible = np.convolve(_impossible(capture, beats), np.ones(counts + 1), "valid") == 0
+    gains = np.where(possible & (active >= 0.5), active / (1 + costs), -1)
+    chosen = _apart(gains, counts)
+    if len(chosen) < _FEW:
+        # A short capture is cut a second way too, or there would be little to choose from.
+        gains[chosen] = -1
+        chosen += _apart(gains, counts)
+    return [_fitted(capture, beats, first, counts, float(costs[first])) for first in chosen]
 
-    best: list[float] = [0.0] * (len(beats) + 1)
-    for first in reversed(firsts):
+
+def _apart(gains: Floats, counts: int) -> list[int]:
+    """The starts, at least `counts` apart, whose gains add up to most."""
+    best = [0.0] * (len(gains) + counts)
+    for first in reversed(range(len(gains))):
         best[first] = max(best[first + 1], gains[first] + best[first + counts])
-    phrases, first = [], 0
-    while first < len(firsts):
-        if chosen := best[first] > best[first + 1]:
-            phrases.append(_fitted(capture, beats, first, counts, float(costs[first])))
-        first += counts if chosen else 1
-    return phrases
+    firsts, first = [], 0
+    while first < len(gains):
+        if taken := best[first] > best[first + 1]:
+            firsts.append(first)
+        first += counts if taken else 1
+    return firsts
+
+
+def _awkwardness(capture: Capture, beats: Floats, shapes: Poses) -> Floats:
+    """How hard each count is to start or end on: in the air, bent over, low, in a wide stride or fast."""
+    hips, feet = shapes.positions[:, 0], shapes.positions[:, TOES]
+    speed = length(capture.positions_at(beats + 0.05) - capture.positions_at(beats - 0.05)).mean(axis=1) / 0.1
+    return (
+        np.array([1.0, 0.1, 0.0])[capture.contacts_at(beats).sum(axis=1)]
+        + (1 - shapes.rotations[:, JOINT["Spine2"], 1, 1])
+        + 4 * np.maximum(0.7 - hips[:, 1], 0)
+        + 2 * np.maximum(length(feet - hips[:, None] * (1, 0, 1)).max(axis=1) - 0.45, 0)
+        + np.maximum(speed - 0.9, 0)
+    )
+
+
+def _impossible(capture: Capture, beats: Floats) -> Flags:
+    """For the way into each count, and out of the last.
+
+    No dancer could make the leap where two takes are spliced, and a move cannot hold a leg that points
+    straight up: see `core.body.geometry.LEG`.
+    """
+    joints = capture.poses.positions
+    steps = length(np.diff(joints[:, 0], axis=0))
+    overhead = unit(joints[1:, _ANKLES] - joints[1:, _THIGHS])[..., 1].max(axis=1) > np.cos(_OVERHEAD)
+    sums = np.cumsum(np.pad([steps, overhead | (steps * capture.rate > _FASTEST)], [(0, 0), (1, 0)]), axis=1)
+    rows = np.concatenate([[0], beats * capture.rate, [len(steps)]])
+    metres, faults = np.diff(at_rows(sums.T, rows), axis=0).T
+    return (metres > _FARTHEST) | (faults > 0)
 
 
 def _fitted(capture: Capture, beats: Floats, first: int, counts: int, cost: float) -> Phrase:
     even = first + np.arange(-RATE, counts * RATE + 1) / RATE
+    inside = np.clip(even, first, first + counts - 1)
+    even = inside + _SETTLING * np.tanh((even - inside) / _SETTLING)
     # A body in the air cannot linger.
-    grounded = capture.contacts_at(beats).any(axis=1)[np.clip(np.round(even).astype(int), 0, len(beats) - 1)]
+    grounded = np.any(capture.contacts_at(beats[np.round(inside).astype(int)]), axis=1)
     eased = even - _ACCENT * grounded * np.sin(2 * np.pi * even) / (2 * np.pi)
     padded = np.pad(beats, 1, mode="reflect", reflect_type="odd")
     times = np.interp(eased + 1, np.arange(len(padded)), padded)
     poses = capture.poses_at(times)
     contacts = without_slides(poses, capture.contacts_at(times))
-    return Phrase(first, counts, poses, contacts, 60 * (counts + 1) / (times[-1] - times[0]), cost)
+    return Phrase(
+        first, counts, poses, contacts, 60 * (counts - 1) / (beats[first + counts - 1] - beats[first]), cost
+    )

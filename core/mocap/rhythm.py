@@ -18,7 +18,7 @@ def own_counts(capture: Capture) -> Floats:
     times = np.arange(int(capture.duration * FPS) + 1) / FPS
     speed = joint_speed(capture.positions_at(times))
     contacts = capture.contacts_at(times)
-    landings = (contacts[1:] & ~contacts[:-1]).any(axis=1)
+    landings = np.max(contacts[1:] & ~contacts[:-1], axis=1)
     period = _period(speed, landings)
 
     fine, coarse = smoothed(speed, period / 6), smoothed(speed, period / 2)
@@ -37,7 +37,7 @@ def _period(speed: Floats, landings: Floats) -> float:
     lags = np.arange(6, min(FPS, len(speed) // 3) + 1)
     ripple = speed - smoothed(speed, 10)
     repeats = np.array([ripple[lag:] @ ripple[:-lag] for lag in lags]) / (ripple @ ripple + 1e-12)
-    return float(lags[np.argmax(0.6 * repeats - np.log2(lags * busy) ** 2)])
+    return float(lags[np.argmax(0.6 * np.maximum(repeats, 0) - np.log2(lags * busy) ** 2)])
 
 
 def _steadiest(strength: Floats, period: float) -> Floats:

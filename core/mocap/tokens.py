@@ -9,6 +9,8 @@ from core.mocap.phrases import Phrase
 
 _ALIKE = 0.11
 """Metres: the root mean square distance between the joints of two dancings of one step."""
+_MOST_COST = 1.2
+"""A phrase that joins worse than this is kept only as one of the best two."""
 
 
 def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:
@@ -18,8 +20,8 @@ def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:
     shapes = np.stack([_shape(phrase) for phrase in phrases])
     distances = np.minimum(_distances(shapes, shapes), _distances(shapes, mirrored(shapes)))
     alike = distances < _ALIKE
-    clean = 1 / (1 + np.array([phrase.cost for phrase in phrases]))
-    left = np.ones(len(phrases), bool)
+    costs = np.array([phrase.cost for phrase in phrases])
+    clean, left = 1 / (1 + costs), costs <= max(_MOST_COST, *np.sort(costs)[:2])
     novelty = np.ones(len(phrases))
     chosen: list[Phrase] = []
     while left.any() and len(chosen) < most:

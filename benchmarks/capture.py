@@ -1,0 +1,72 @@
+"""Importing the shared captures, and how dances made of them move: `python -m benchmarks.capture`."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import SHARED, analysed, table
+from core.analysis.model import Analysis
+from core.body.dance import BodyDance
+from core.body.performance import perform
+from core.generate import make_take
+from core.metrics.beat_align import FPS
+from core.metrics.scores import score
+from core.mocap.files import bvh_files
+from core.mocap.geometry import length
+from core.mocap.importer import import_moves
+from core.settings import Settings
+
+MOCAP = SHARED / "mocap"
+SONGS = ("pop-northern-star.ogg", "hiphop-seculaire.mp3", "piano-leaving-millie.mp3")
+
+
+def import_times() -> None:
+    megabytes = sum(path.stat().st_size for path in bvh_files(MOCAP)) / 1e6
+    rows: list[list[object]] = [["import", "files", "MB", "moves", "CPU seconds"]]
+    for label in ("empty cache", "again"):
+        start = time.process_time()
+        moves = import_moves(MOCAP)
+        rows.append([label, len(bvh_files(MOCAP)), megabytes, len(moves), time.process_time() - start])
+    table(rows)
+
+
+def measured(analysis: Analysis, source: Path) -> list[float]:
+    """Skating, the lowest joint, beat alignment over chance, and the sharpest change at and between joins."""
+    take = make_take(analysis, Settings(own_moves=str(source)))
+    scores, dance = score(take, analysis.counts), take.dance
+    assert isinstance(dance, BodyDance)
+    times = np.arange(0, analysis.duration, 1 / FPS)
+    sharpness = length(np.diff(perform(dance).poses(times).positions[:, 0], 2, axis=0)).max(axis=1)
+    counts = np.searchsorted(dance.beats, times[1:-1])
+    joining = np.isin(counts, [cell.start for cell in dance.cast[0].cells])
+    return [
+        100 * (scores.foot_skating or 0),
+        100 * (scores.lowest_joint or 0),
+        scores.beat_alignment / scores.beat_chance,
+        100 * sharpness[joining].max(),
+        100 * sharpness[~joining].max(),
+    ]
+
+
+def dances() -> None:
+    songs = [analysed(SHARED / "music" / name) for name in SONGS]
+    groups = {"the folder": [MOCAP]}
+    for path in bvh_files(MOCAP):
+        groups.setdefault(f"each of {path.stem.rpartition('-')[0]}", []).append(path)
+    header = ["skating %, mean", "worst", "lowest joint, cm", "beat alignment / chance, mean", "worst"]
+    rows: list[list[object]] = [["moves from", "dances", *header, "sharpest join, cm", "elsewhere"]]
+    for label, sources in groups.items():
+        skating, lowest, on_beat, joins, rest = np.transpose([measured(a, s) for s in sources for a in songs])
+        figures = [skating.mean(), skating.max(), lowest.min(), on_beat.mean(), on_beat.min()]
+        rows.append([label, len(skating), *figures, joins.max(), rest.max()])
+    table(rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["EIGHTCOUNT_HOME"] = home
+        import_times()
+        dances()

@@ -1,0 +1,122 @@
+"""A known dance, written as BVH in the ways that other programs write it."""
+
+from functools import cache
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from core.body.dance import BodyDance, Cell, Dancer
+from core.body.performance import perform
+from core.body.skeleton import NAMES, OFFSETS, PARENTS, TIPS, Poses
+from core.counts.model import Counts, Section
+from core.moves.library import library
+from core.settings import Settings
+from core.take import Take
+
+PERIOD = 0.5
+JAZZ = ("step-touch", "jazz-square", "pivot-turn", "grapevine")
+
+
+def chained(moves, *, dancers=1, absent=(), period=PERIOD):
+    """A take of `moves` one after another, and its counts. The dancers stand 4 m apart."""
+    starts = np.cumsum([0, *(move.counts for move in moves)]).tolist()
+    spots = np.cumsum([(0, 0), *(move.travel for move in moves)], axis=0)
+    rows = [
+        tuple(
+            Cell(move.key, start, move.counts, at=(x + 4 * dancer, z))
+            for move, start, (x, z) in zip(moves, starts, spots.tolist(), strict=False)
+        )
+        for dancer in range(dancers)
+    ]
+    beats = tuple(np.arange(starts[-1] + 1) * period)
+    cast = tuple(Dancer(name=f"舞 {i}", cells=row, absent=i in absent) for i, row in enumerate(rows))
+    dance = BodyDance(beats=beats, moves={m.key: m for m in moves}, lead=rows[0], cast=cast, stage=(60, 60))
+    counts = Counts(
+        beats=beats[:-1],
+        numbers=tuple(index % 8 + 1 for index in range(starts[-1])),
+        sections=(Section(start=0, label="A", name="Verse"),),
+        duration=beats[-1],
+    )
+    return Take(settings=Settings(), tracker="builtin", dance=dance, alignment=0.25), counts
+
+
+def library_take(keys=JAZZ, **options):
+    return chained([library()[key] for key in keys], **options)
+
+
+@cache
+def danced(keys=JAZZ, fps=30):
+    take, counts = library_take(keys)
+    return Poses(*(part[:, 0] for part in perform(take.dance).poses(np.arange(0, counts.duration, 1 / fps))))
+
+
+def bvh_text(
+    poses=None,
+    *,
+    fps=30,
+    rename=str,
+    order="ZXY",
+    scale=100,
+    world=(0, 0, 0),
+    floor=0,
+    rest=None,
+    t_pose=False,
+    without=(),
+    positions=False,
+):
+    """`world` turns everything (degrees about X, Y, Z); `rest` turns named bones in the rest pose."""
+    poses = danced() if poses is None else poses
+    hips, turns = poses.positions[:, 0], poses.rotations
+    if t_pose:
+        hips, turns = np.vstack([OFFSETS[0], hips]), np.vstack([np.tile(np.eye(3), (1, 22, 1, 1)), turns])
+    up, *rests = Rotation.from_euler(
+        "xyz", [world, *((rest or {}).get(n, (0, 0, 0)) for n in NAMES)], True
+    ).as_matrix()
+    rests = up @ rests
+    turns = up @ turns @ rests.swapaxes(1, 2)
+    lines, columns = [], []
+
+    def offset(vector):
+        return "OFFSET {:.5f} {:.5f} {:.5f}".format(*vector * scale)
+
+    def write(joint):
+        name, parent = NAMES[joint], PARENTS[joint]
+        bone = rests[parent] @ OFFSETS[joint] if joint else np.zeros(3)
+        channels = [f"{axis}rotation" for axis in order]
+        if positions or not joint:
+            channels = ["Xposition", "Yposition", "Zposition", *channels]
+            columns.append(
+                scale * (np.tile(bone, (len(hips), 1)) if joint else (hips + np.array([0, floor, 0])) @ up.T)
+            )
+        local = turns[:, parent].swapaxes(1, 2) @ turns[:, joint] if joint else turns[:, 0]
+        columns.append(Rotation.from_matrix(local).as_euler(order, degrees=True))
+        lines.extend([f"{'JOINT' if joint else 'ROOT'} {rename(name)}", "{", offset(bone)])
+        lines.append(f"CHANNELS {len(channels)} {' '.join(channels)}")
+        for child in (child for child, above in enumerate(PARENTS) if above == joint):
+            if NAMES[child] in without:
+                lines.extend(["End Site", "{", offset(rests[joint] @ OFFSETS[child]), "}"])
+            else:
+                write(child)
+        if name in TIPS:
+            lines.extend(["End Site", "{", offset(rests[joint] @ TIPS[name]), "}"])
+        lines.append("}")
+
+    write(0)
+    rows = [" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns)]
+    return "\n".join(
+        ["HIERARCHY", *lines, "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / fps:.7f}", *rows, ""]
+    )
+
+
+def saved(folder, text=None, name="sample.bvh"):
+    path = folder / name
+    path.write_bytes((bvh_text() if text is None else text).encode())
+    return path
+
+
+def reference_folder(folder):
+    """Enough dancing for FID: the same four moves, in two long shuffled runs."""
+    for seed in (0, 1):
+        keys = tuple(np.random.default_rng(seed).permutation(JAZZ * 5).tolist())
+        saved(folder, bvh_text(danced(keys, 15), fps=15), f"{seed}.bvh")
+    return folder

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from core.body.geometry import about
+from core.body.skeleton import Poses
+from core.errors import EightcountError
+from core.metrics import autoencoder
+from core.metrics.clips import described
+from core.metrics.reference import load_reference
+from core.paper.dance import LineDance
+from tests.bvh_samples import JAZZ, danced, library_take, reference_folder, saved
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return reference_folder(tmp_path_factory.mktemp("reference"))
+
+
+@pytest.fixture(scope="module")
+def reference(folder):
+    return load_reference(folder)
+
+
+def test_clips_say_nothing_of_place_or_heading():
+    turn = about(1, np.array(2.5))
+    moved = Poses(danced().positions @ turn.T + (3, 0, -2), turn @ danced().rotations)
+    assert described(moved) == pytest.approx(described(danced()), abs=1e-4)
+
+
+def test_the_autoencoder_learns_and_the_floor_is_under_the_ceilings(reference):
+    assert reference.explained > 0.6
+    assert 0 < 3 * reference.floor < min(reference.frozen, reference.shuffled)
+
+
+def test_the_same_dancing_is_nearer_than_other_dancing(reference):
+    same, other = (reference.fid(library_take(keys * 4)[0]) for keys in (JAZZ, ("pirouette", "running-man")))
+    assert 3 * same < other
+
+
+def test_a_take_with_no_clip_has_no_fid(reference):
+    take = library_take(("step-touch",))[0]
+    assert reference.fid(take) is None
+    assert reference.fid(take.but(dance=LineDance(times=(0, 9), states=(0,), state_count=2))) is None
+
+
+def test_training_is_seeded_and_cached(folder, reference, monkeypatch):
+    monkeypatch.setattr(autoencoder, "_STEPS", 3)
+    first, again, other = (
+        autoencoder.trained([described(danced())], seed=seed)["weights1"] for seed in (0, 0, 1)
+    )
+    assert (first == again).all()
+    assert (first != other).any()
+    assert load_reference(folder).floor == reference.floor
+
+
+def test_too_little_reference_is_said(tmp_path):
+    saved(tmp_path)
+    with pytest.raises(EightcountError, match=r"Too little reference .*: \d s .* at least 60 s"):
+        load_reference(tmp_path)

@@ -1,0 +1,55 @@
+import shutil
+
+import pytest
+
+from core.analysis.cache import cached_analysis
+from core.audio.decode import load_song
+from core.audio.demo import demo_song_path
+from core.compare import compare
+from core.errors import EightcountError
+from core.generate import make_take
+from core.metrics.scores import score
+from core.settings import Settings
+from tests.bvh_samples import reference_folder
+
+
+def records(table):
+    return [dict(zip(table[0], row, strict=True)) for row in table[1:]]
+
+
+def test_methods_by_songs_past_bad_files(tmp_path, tmp_path_factory):
+    demo, settings = demo_song_path(), Settings(seed=4, search="greedy")
+    shutil.copy(demo, tmp_path / demo.name)
+    (tmp_path / "broken.mp3").write_bytes(b"no sound")
+    reference = reference_folder(tmp_path_factory.mktemp("reference"))
+    paths = [tmp_path, demo, demo, tmp_path / "gone.wav"]
+    found = compare(
+        paths, methods=["ac", "moves"], settings=settings, duration=12, reference=reference, workers=2
+    )
+
+    assert len(found.failures) == 2
+    assert "broken.mp3" in found.failures[0]
+    assert "gone.wav" in found.failures[1]
+    rows = records(found.rows())
+    assert [row["method"] for row in rows] == ["ac", "moves"] * 2
+    assert len({row["song"] for row in rows}) == 2
+    analysis = cached_analysis(load_song(demo, duration=12))
+    alone = score(make_take(analysis, settings.but(method="ac")), analysis.counts)
+    assert [rows[0][name] for name in alone._fields[:3]] == pytest.approx(alone[:3], abs=1e-4)
+    assert rows[0]["fid"] is rows[0]["foot_skating"] is None
+
+    line, body, floor, *ceilings = records(found.means())
+    assert (line["songs"], line["alignment"], line["diversity"]) == (2, rows[0]["alignment"], None)
+    assert body["fid"] > floor["fid"] > 0
+    assert body["diversity"] == 0, "the two songs are the same"
+    assert len(ceilings) == 2
+
+
+def test_an_unknown_method_is_refused_before_any_work(tmp_path):
+    with pytest.raises(EightcountError, match="no method 'tango'"):
+        compare([tmp_path], methods=["tango"])
+
+
+def test_a_folder_with_no_songs_gives_empty_tables(tmp_path):
+    found = compare([tmp_path])
+    assert (records(found.rows()), records(found.means()), len(found.failures)) == ([], [], 1)
