@@ -5,6 +5,7 @@ A cell's plan depends on the few cells before it and never on where playing bega
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import copysign
 from operator import itemgetter
 
 from core.body.dance import Cell
@@ -16,6 +17,7 @@ _AIR_SECONDS = 0.62
 """The flight of a jump that is written to last a whole count, however slow the music."""
 _EARLY = 0.1
 """A jump touches down just before its count, so that the count finds it in plié."""
+_FOOT_ROOM = 0.13
 _ANCHOR_COUNTS = 16
 _LANDINGS = ("step", "jump")
 
@@ -38,7 +40,7 @@ class Plan:
     arrives_with: tuple[float, ...] = ()
     """The last of the `weights` before this cell."""
     swings: tuple[list[tuple[float, ...]], ...] = field(default_factory=lambda: ([], []))
-    """For each foot: lift, land, seconds a count, from x, from z, to x, to z."""
+    """For each foot: lift, land, seconds a count, then x and z of from, to and the swerve halfway."""
     weights: list[tuple[float, ...]] = field(default_factory=list)
     """Time, seconds a count, x, z, side."""
     flights: list[tuple[float, ...]] = field(default_factory=list)
@@ -65,7 +67,9 @@ class Plan:
         lifted, old = self.lifted[foot], self.places[foot]
         assert lifted is not None
         time = max(time, lifted + 0.05)
-        self.swings[foot].append((lifted, time, self.period, old.imag, old.real, place.imag, place.real))
+        swerve = _swerve(old, place, self.places[1 - foot]) if self.lifted[1 - foot] is None else 0j
+        path = (old.imag, old.real, place.imag, place.real, swerve.imag, swerve.real)
+        self.swings[foot].append((lifted, time, self.period, *path))
         self.places[foot], self.landed[foot], self.lifted[foot] = place, time, None
 
 
@@ -121,6 +125,19 @@ class Footwork:
         if not plan.weights:
             plan.bear(cell.start - 0.4, 0, 0.5)
         return plan
+
+
+def _swerve(start: complex, end: complex, standing: complex) -> complex:
+    """How far a step must bow out, halfway, to pass the standing foot."""
+    length = abs(end - start)
+    if length < _FOOT_ROOM:
+        return 0j
+    way = (end - start) / length
+    seen = (standing - start) / way
+    share = seen.real / length
+    if not 0.1 < share < 0.9 or abs(seen.imag) > _FOOT_ROOM:
+        return 0j
+    return -1j * way * (copysign(_FOOT_ROOM, seen.imag) - seen.imag) / max(4 * share * (1 - share), 0.7)
 
 
 def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:

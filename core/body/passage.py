@@ -44,6 +44,7 @@ class _Cells(NamedTuple):
     bar: Any
     lingers_on: Any
     lingering: Any
+    pulse: Any
     folds: Any
     heading: Any
     turns_in: Any
@@ -82,11 +83,11 @@ class Passage:
     def poses(self, counts: Floats) -> Poses:
         """(len(counts) * dancers, 22, ...), by time and then by dancer."""
         lanes, counts = np.tile(self._lanes, len(counts)), np.repeat(counts, len(self._lanes))
-        phrased = self._phrased(lanes, counts)
+        phrased, pulsed = self._phrased(lanes, counts)
         values, line = self._channels(lanes, phrased)
         if (phrased != counts).any():
             values[:, _LEGS] = self._channels(lanes, counts)[0][:, _LEGS]
-        ground = self._support.ground(lanes, counts, phrased)
+        ground = self._support.ground(lanes, counts, pulsed)
         ground.centre[:] += values[:, _CAPTURED, None] * (line - ground.centre)
         return solve(values, ground)
 
@@ -114,17 +115,18 @@ class Passage:
         old, new = (self._sample(cells, middle)[0][:, _FACING] for cells in (index - 1, index))
         return tau * np.round((old - new) / tau)
 
-    def _phrased(self, lanes: Floats, counts: Floats) -> Floats:
+    def _phrased(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """Quick music is phrased: the body lingers on some counts and passes through the others.
 
-        Whole counts stay where they are.
+        Its weight also slows into every count, which keeps travel from gliding. Whole counts stay put.
         """
         index = np.searchsorted(_Cells(*self._cells).key_of_count_one, lanes + counts, "right") - 1
         cell = _Cells(*self._cells[:, index])
         whole, part = np.divmod(counts - cell.start, 1)
         within = (whole - cell.lingers_on) % cell.bar
         arriving = (within == cell.bar - 1) * 1.0 - (within == 0)
-        return counts + arriving * cell.lingering / np.pi * np.sin(np.pi * part)
+        phrased = counts + arriving * cell.lingering / np.pi * np.sin(np.pi * part)
+        return phrased, phrased - cell.pulse / tau * np.sin(tau * phrased)
 
     def _channels(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         index = np.searchsorted(_Cells(*self._cells).key, lanes + counts, "right") - 1
@@ -162,15 +164,18 @@ class Passage:
         return values, np.array([cell.x + cell.way_x * share, cell.z + cell.way_z * share]).T
 
 
-def _phrasing(move: Move, tempo: float) -> tuple[int, int, float]:
-    """Once in how many counts the body lingers, on which of them (from 0), and how much (0 to 1).
+def _phrasing(move: Move, tempo: float) -> tuple[int, int, float, float]:
+    """Once in how many counts the body lingers, on which of them (from 0), how much, and its pulse.
 
-    It hovers on a waltz's 3 and sits in the backbeat, until the music is so fast that 1 and 3 are its beat.
+    It hovers on a waltz's 3 and stays on the move's accent, until the music is so fast that 1 is its beat.
+    Captured motion has phrasing of its own, and a leap needs its momentum.
     """
-    amount = 0 if move.attack == "captured" else 0.68 * min(max((tempo - 85) / 40, 0), 1)
+    if move.attack == "captured" or (move.role == "jump" and any(move.travel)):
+        return 2, 0, 0, 0
+    amount = 0.55 * min(max((tempo - 85) / 40, 0), 1)
     if move.pace > 1:
-        return 2, 0, amount / 2
-    return (3, 2, amount) if move.metre == 3 else (2, int(tempo < 143), amount)
+        return 2, 0, amount / 2, 0
+    return (3, 2, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 143), amount, 0.7)
 
 
 def _cell_at(row: Footwork, count: float) -> int:

@@ -49,7 +49,7 @@ def place(spot: Sequence[float], mirrored: bool = False) -> complex:
 
 def stride(move: Move) -> float:
     """Metres a count that may be added to the move's own travel; for a walk or a run, its best pace."""
-    steps = _paces(_sided(move, False, move.counts))
+    steps = _paces([fall for fall in _sided(move, False, move.counts) if fall.weight >= 0.5])
     pace = (1.0 if any(step.kind == "jump" for step in move.steps) else 0.7) if move.heads else EXTRA_PER_STEP
     return pace * steps / move.counts
 

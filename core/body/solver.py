@@ -28,7 +28,7 @@ _LIMBS = [
     for side in ("Left", "Right")
 ]
 _FACING, _LEVEL = columns("facing", "level")
-_TURNOUT = columns("turnout")
+_TURNOUT, _GESTURE = columns("turnout"), columns("gesture")
 _GROOVE = np.array(columns("groove"))
 _SHIFT_X, _SHIFT_Z, *_ANGLES = columns("torso")
 _ARMS = np.array([columns("left_arm"), columns("right_arm")]).T
@@ -72,7 +72,8 @@ def solve(values: Floats, ground: Ground) -> Poses:
     written, level = 1 - captured, values[:, _LEVEL]
     turnout = values[:, _TURNOUT].sum(axis=1) / 2
     turn = about(1, values[:, _FACING])
-    feet = (ground.feet - ground.centre[:, None]) @ turn[:, ::2, ::2]
+    centre = _within_reach(ground, level, written * (1 - ease(values[:, _GESTURE] * ground.free).T))
+    feet = (ground.feet - centre[:, None]) @ turn[:, ::2, ::2]
     stride = np.tanh(1.4 * (feet[:, 0, 1] - feet[:, 1, 1])) * written
     dip = bounce * ground.pulse - np.minimum(ground.spring, 0)
     sway = sway * ground.side
@@ -98,13 +99,16 @@ def solve(values: Floats, ground: Ground) -> Poses:
         values[:, _SHIFT_Z] - behind * np.cos(turnout) - 0.12 * squat - 0.25 * dip - 0.13 * lean[:, 2],
     )
     legs = _legs(values.T[_LEGS].transpose(0, 2, 1), pelvis, rotations[:, 0], feet, dip, written, ground)
-    arms = _arms(values.T[_ARMS].transpose(0, 2, 1), swing * stride, dip)
+    hips_aside = (
+        dot(rotations[:, 3, :, 0], -0.2 * rotations[:, 1, :, 1] - 0.14 * rotations[:, 0, :, 1]) * written
+    )
+    arms = _arms(values.T[_ARMS].transpose(0, 2, 1), swing * stride, dip, hips_aside)
     limbs = np.concatenate([arms, legs], axis=2) * SIDED_ROTATION[:, None]
     limbs[:, :, :4] = rotations[:, 3, None, None] @ limbs[:, :, :4]
     rotations[:, _LIMBS] = limbs
 
     hips = (turn @ pelvis[..., None])[..., 0]
-    hips[:, ::2] += ground.centre
+    hips[:, ::2] += centre
     poses = posed(hips, turn[:, None] @ rotations)
     heights = poses.positions[..., 1]
     heights += np.maximum(BALL_HEIGHT - heights.min(axis=1, keepdims=True), 0)
@@ -116,12 +120,21 @@ def collarbone_lift(reach: Floats) -> Floats:
     return 0.55 * np.maximum(reach[..., 1], 0) - 0.04
 
 
+def _within_reach(ground: Ground, level: Floats, held: Floats) -> Floats:
+    """The weight waits for a foot that is left behind, or the pelvis would have to plunge to reach it."""
+    away = ground.feet - ground.centre[:, None]
+    distance = np.sqrt(dot(away, away) + 1e-9)
+    allowed = 0.52 - 0.9 * np.minimum(level, 0)[:, None]
+    excess = 0.04 * np.logaddexp(0, (distance - allowed) / 0.04) * held.T * np.exp(-ground.air / 0.1)[:, None]
+    return ground.centre + (away * (0.85 * excess / np.maximum(distance, 0.3))[..., None]).sum(axis=1)
+
+
 def _spotting(facing: Floats) -> Floats:
     """The head stays on the audience as the body turns away, then whips round to find it again."""
     return -1.05 * np.sin(facing) + 0.05 * np.sin(2 * facing) - 0.25 * np.sin(facing) ** 3
 
 
-def _arms(channels: Floats, stride: Floats, dip: Floats) -> Floats:
+def _arms(channels: Floats, stride: Floats, dip: Floats, hips_aside: Floats) -> Floats:
     """Collarbone, upper arm, forearm and hand (N, 2, 4, 3, 3), in the chest's frame."""
     a, b, bend, elbow, wrist, palm, shrug = channels
     forward = stride[:, None] * -SIDED[:, 0]
@@ -130,9 +143,12 @@ def _arms(channels: Floats, stride: Floats, dip: Floats) -> Floats:
     direction[..., 1] -= 1.2 * dip[:, None]
     reach = unit(direction) * ARM.length(bend + 0.3 * forward * np.abs(forward) + 0.2 * forward**2)[..., None]
 
+    # Low hands go with the hips when the spine bends sideways.
+    reach[..., 0] += hips_aside[:, None] * SIDED[:, 0] * ease(-reach[..., 1] / 0.35)
+
     # A wrist that would pass through the trunk or the head goes round it.
     across = reach[..., 0] + _SHOULDER_OUT
-    inside = np.hypot(across / 0.18, reach[..., 2] / 0.16) + 1e-6
+    inside = np.hypot(across / 0.18, reach[..., 2] / 0.18) + 1e-6
     girth = 1 - 0.3 * ease(reach[..., 1] / 0.1) - 0.7 * ease((reach[..., 1] - 0.28) / 0.1)
     push = np.maximum(girth / np.maximum(inside, 0.35) - 1, 0)
     reach[..., 0] += across * push

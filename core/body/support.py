@@ -5,7 +5,6 @@ search finds what every dancer is doing.
 """
 
 from collections.abc import Sequence
-from math import tau
 from operator import itemgetter
 
 import numpy as np
@@ -37,29 +36,30 @@ class Support:
         times = self._weights[0]
         self._busiest = int((np.searchsorted(times, times + 2 * FELT) - np.arange(len(times))).max())
 
-    def ground(self, lanes: Floats, counts: Floats, phrased: Floats) -> Ground:
-        """The feet keep to `counts`, and the body's weight to the `phrased` counts."""
+    def ground(self, lanes: Floats, counts: Floats, pulsed: Floats) -> Ground:
+        """The feet keep to `counts`, and the body's weight to the `pulsed` counts."""
         return Ground(
             *self._feet(lanes, counts),
-            *self._weight(lanes, phrased),
+            *self._weight(lanes, pulsed),
             *self._jump(lanes, counts),
             pulse=np.cos(np.pi * counts) ** 2,
         )
 
     def _feet(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]:
-        swings = np.empty((7, len(counts), 2))
+        swings = np.empty((9, len(counts), 2))
         for foot, table in enumerate(self._swings):
             swings[..., foot] = table[1:, _latest(table, lanes + counts)]
         lift, land, period = swings[:3]
         elapsed, whole = (counts[:, None] - lift) * period, (land - lift) * period
         # The foot is off the floor before it travels, and over its place before it lands.
         margin = np.minimum(0.016, 0.09 * whole)
-        way = swings[5:] - swings[3:5]
-        feet = swings[3:5] + way * snap(elapsed / (whole - margin))
+        way = swings[5:7] - swings[3:5]
+        share = snap(elapsed / (whole - margin))
+        feet = swings[3:5] + share * (way + 4 * (1 - share) * swings[7:])
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
         height = np.minimum(0.023 + 0.07 * np.hypot(*way), 0.042)
-        return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.01) / 0.11)
+        return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.01) / 0.15)
 
     def _weight(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """The body cannot jump from foot to foot: it starts toward each support early and arrives late."""
@@ -69,8 +69,7 @@ class Support:
         when, _, period = table[:3, near[:, 1:]]
         changes = np.diff(table[3:, near])
         width = clamp(0.45 / period, 0.7, 1.2)
-        # Slowing into every count keeps travel from gliding.
-        ahead = (lanes + counts - 0.7 / tau * np.sin(tau * counts))[:, None] - when + _WEIGHT_LEADS
+        ahead = (lanes + counts)[:, None] - when + _WEIGHT_LEADS
         centre = table[3:5, settled] + (changes[:2] * ease(0.5 + ahead / (2 * width))).sum(axis=-1)
         side = table[5, settled] + (changes[2] * ease(0.5 + ahead / (1.1 * width))).sum(axis=-1)
         return centre.T, side
@@ -102,9 +101,9 @@ def _swings(plans: Sequence[Plan], foot: int) -> Events:
     swings, last = [swing for plan in plans for swing in plan.swings[foot]], plans[-1]
     spot, lifted = (last.places[foot].imag, last.places[foot].real), last.lifted[foot]
     if lifted is not None:
-        swings.append((lifted, LONG_AFTER, last.period, *spot, *spot))
+        swings.append((lifted, LONG_AFTER, last.period, *spot, *spot, 0, 0))
     first = swings[0][3:5] if swings else spot
-    return [(LONG_BEFORE, LONG_BEFORE + 1, 1.0, *first, *first), *swings]
+    return [(LONG_BEFORE, LONG_BEFORE + 1, 1.0, *first, *first, 0, 0), *swings]
 
 
 def _weights(plans: Sequence[Plan]) -> Events:

@@ -10,7 +10,7 @@ from core.moves.channels import LAYERS, WIDTH, columns, mirror, unpack
 from core.moves.move import Attack, Move
 
 RATE = 24
-"""Samples a count, as the move was written. A clip runs from one count before count 1 to one count after the move's end."""
+"""Samples a count, as the move was written, from one count before count 1 to one after the move's end."""
 
 REST = np.zeros(WIDTH)
 REST[columns("arm_a", "arm_b", "arm_bend", "elbow")] = np.repeat([0.1, -1.4, 0.35, -0.4], 2)

@@ -65,6 +65,8 @@ class Move(Model):
     """A walk or run, written on the spot, that faces wherever it is sent."""
 
     attack: Attack = "smooth"
+    accent: Literal[1, 2] = 2
+    """Whether its main shapes fall on counts 1 and 3, or on 2 and 4."""
     pace: Literal[1, 2] = 1
     """How many of the music's counts each count of the steps and tracks takes."""
     stance: tuple[Place, Place] = ((0.1, 0.0), (-0.1, 0.0))

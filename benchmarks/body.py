@@ -1,0 +1,97 @@
+"""How the body moves on whole songs, and how fast it is posed."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from benchmarks.common import analysed, songs, table
+from core.body.dance import BodyDance, Cell, Dancer
+from core.body.performance import Performance, perform
+from core.generate import make_take
+from core.limits import MAX_SECONDS
+from core.metrics.scores import score_dance
+from core.moves.library import library
+from core.progress import SILENT
+from core.settings import Settings
+
+FPS = 120
+"""Finer than any display, so that a pop stands out from a quick movement."""
+SHORTEST_SECONDS = 30
+
+
+def jolts(dance: BodyDance) -> tuple[float, float]:
+    """The largest change in any joint's step from frame to frame, in centimetres: at joins, and elsewhere."""
+    times = np.arange(dance.beats[0], dance.beats[-1], 1 / FPS)
+    positions = perform(dance).poses(times).positions[:, 0]
+    jolt = 100 * np.linalg.norm(np.diff(positions, 2, axis=0), axis=-1).max(axis=-1)
+    counts = np.interp(times[1:-1], dance.beats, range(len(dance.beats)))
+    joining = np.isin(np.ceil(counts - 0.1), [cell.start for cell in dance.cast[0].cells])
+    return float(jolt[joining].max()), float(jolt[~joining].max())
+
+
+def quality() -> None:
+    names, rows = [], []
+    for path in songs():
+        analysis = analysed(path)
+        dance = make_take(analysis, Settings(), SILENT).dance
+        if isinstance(dance, BodyDance) and dance.beats[-1] >= SHORTEST_SECONDS:
+            scores = score_dance(dance, analysis.counts, progress=SILENT)
+            skating, lowest = 100 * (scores.foot_skating or 0), 100 * (scores.lowest_joint or 0)
+            beat = [scores.beat_alignment, scores.beat_chance, scores.beat_alignment / scores.beat_chance]
+            names.append(path.stem)
+            rows.append([analysis.counts.tempo, skating, lowest, *jolts(dance), *beat])
+    header = ["song", "tempo", "skating %", "lowest joint cm", "jolt at joins cm", "jolt elsewhere cm"]
+    summary = zip(("mean", "least", "most"), (np.mean, np.min, np.max), strict=True)
+    table(
+        [
+            [*header, "Beat Align", "chance", "ratio"],
+            *([name, *row] for name, row in zip(names, rows, strict=True)),
+            *([title, *over(rows, axis=0)] for title, over in summary),
+        ]
+    )
+
+
+def canon(dancers: int, seconds: float) -> BodyDance:
+    """Every four-count move that stays on its spot in turn, each dancer one move behind the last."""
+    moves = [move for move in library().values() if move.counts == 4 and not any(move.travel)]
+    cells = int(seconds / 2)
+    rows = [
+        tuple(Cell(moves[(cell - dancer % 4) % len(moves)].key, 4 * cell, 4) for cell in range(cells))
+        for dancer in range(dancers)
+    ]
+    return BodyDance(
+        beats=tuple(count / 2 for count in range(4 * cells + 1)),
+        moves={move.key: move for move in moves},
+        lead=rows[0],
+        cast=tuple(Dancer(name=str(index), cells=row) for index, row in enumerate(rows)),
+        stage=(18, 14),
+    )
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return 1000 * (time.process_time() - start)
+
+
+def speed() -> None:
+    rows: list[list[object]] = [
+        ["dancers", "minutes", "first frame ms", "mean ms", "slowest ms", "after a seek ms"]
+    ]
+    for dancers, seconds in ((40, MAX_SECONDS), (7, 210), (1, 210)):
+        performance = Performance(canon(dancers, seconds))
+        frames = [milliseconds(partial(performance.at, 60 + frame / 60)) for frame in range(1200)]
+        seeks = [milliseconds(partial(performance.at, at)) for at in np.linspace(seconds, 0, 20)]
+        rows.append([dancers, seconds / 60, frames[0], np.mean(frames), max(frames[1:]), max(seeks)])
+    table(rows)
+    solo = Performance(canon(1, 210))
+    table(
+        [["a whole 3½-minute solo at 30 fps, ms"], [milliseconds(lambda: solo.poses(np.arange(6300) / 30))]]
+    )
+
+
+if __name__ == "__main__":
+    speed()
+    quality()
