@@ -47,7 +47,11 @@ def phrasing(dance: BodyDance, analysis: Analysis) -> dict[str, float]:
     amplitude = [traits(dance.moves[cell.move]).energy * cell.size for cell in steps]
     levels = step_means(analysis.loudness, dance.beats)
     loudness = [levels[cell.start : cell.end].mean() for cell in steps]
+    repeats = [one.mirrored != other.mirrored for one, other in pairwise(steps) if one.move == other.move]
     figures = {
+        "Moves that repeat the one before": len(repeats) / max(len(steps), 1),
+        "Of those, to the other side": np.mean(repeats) if repeats else None,
+        "Freezes": sum(move.role == "freeze" for move, _ in sided),
         "Moves reused by the least faithful return": min(reused, default=None),
         "Moves shared by two different sections": np.mean(shared) if shared else None,
         "Most times in a row": max(len(list(run)) for _, run in groupby(cell.move for cell in dance.lead)),

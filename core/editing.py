@@ -128,7 +128,8 @@ def swap_move(take: Take, analysis: Analysis, time: float, key: str, dancer: int
     [key] = keys_named([key], moves)
     mirrored = ranked[key].mirrored if key in ranked else None
     count = take.dance.count_at(time)
-    dance = set_move(take.dance, count, moves[key], settings=take.settings, dancer=dancer, mirrored=mirrored)
+    move = take.dance.moves.get(key) or moves[key].at_tempo(analysis.counts.tempo)
+    dance = set_move(take.dance, count, move, settings=take.settings, dancer=dancer, mirrored=mirrored)
     return _with(dance, take, analysis)
 
 

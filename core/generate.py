@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
-from core.methods import method_for
+from core.methods import METHODS
 from core.paper.dance import LineDance
 from core.paper.grid import step_times
 from core.paper.tokens import line_tokens, music_on
@@ -22,7 +22,7 @@ _SAMPLES_A_PIXEL = 8
 
 def make_take(analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> Take:
     """Previews are Takes too. Those of the paper's greedy search end where it has got to."""
-    make = resolve_name(method_for(settings.method).maker)
+    make = resolve_name(METHODS[settings.method].maker)
     dance = make(analysis, settings, progress.showing(partial(_preview, analysis, settings)))
     return scored_take(dance, analysis, settings)
 

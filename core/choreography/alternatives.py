@@ -19,7 +19,7 @@ from core.moves.move import Move
 from core.search.music import Floats, step_music, steps_at
 from core.settings import Settings
 
-_MUSIC, _JOINS, _OUT_OF_STYLE, _OFF_TEMPO, _OTHER_LENGTH, _BESIDE_ITSELF = 0.15, 0.3, 0.6, 0.5, 0.3, 0.5
+_MUSIC, _JOINS, _OUT_OF_STYLE, _OFF_TEMPO, _OTHER_LENGTH, _BESIDE_ITSELF = 0.15, 0.3, 1.0, 0.5, 0.3, 0.5
 
 
 class Alternative(NamedTuple):

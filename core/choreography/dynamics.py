@@ -68,9 +68,11 @@ def stillness(analysis: Analysis, slots: Slots, *, breaks: bool) -> NDArray[np.s
     roles = np.full(len(slots), "", "U7")
     roles[silent] = "freeze"
     if breaks:
-        around = _windows(levels, 2 * slots.per_eight)
+        # A break often opens with a hit, which would fill a mean of power.
+        typical = step_means(np.maximum(analysis.loudness, -60), slots.times)
+        around = _windows(typical, 2 * slots.per_eight)
         before, after = (np.quantile(side, 0.75, axis=1) for side in np.array_split(around, 2, axis=1))
-        dips = levels < np.minimum(before, after) - _BREAK
+        dips = typical < np.minimum(before, after) - _BREAK
         # Music that is all dips, such as single struck notes, is not all breaks.
         roles[dips & (_windows(dips, 4 * slots.per_eight).mean(axis=1) <= 0.2)] = "freeze"
 

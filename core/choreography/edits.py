@@ -101,21 +101,27 @@ def paste(
 
 def refit(dance: BodyDance, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> BodyDance:
     """Each new eight takes the nearest old moves. Where they do not fill it, the search keeps close."""
-    beats = count_times(analysis.counts)
-    chosen = repertoire_of(dance, analysis, settings)
-    steps = {key: move for key, move in dance.moves.items() if move.role not in POSES}
-    same_metre = 2 * sum(move.metre == chosen.metre for move in steps.values()) >= len(steps)
-    kept = _carried_over(dance, beats, analysis) if same_metre and _same_tempo(beats, dance.beats) else []
+    beats, chosen = count_times(analysis.counts), repertoire_of(dance, analysis, settings)
+    metres = [
+        move.metre for move in (dance.moves[cell.move] for cell in dance.lead) if move.role not in POSES
+    ]
+    same_metre, same_tempo = 2 * metres.count(chosen.metre) >= len(metres), _same_tempo(beats, dance.beats)
+    kept = _carried_over(dance, beats, analysis) if same_metre and same_tempo else []
     if beats == dance.beats and tuple(kept) == dance.lead:
         return dance
-    danced = {cell.move: dance.moves[cell.move] for cell in dance.lead}
-    danced = {key: move for key, move in danced.items() if same_metre or move.role in POSES}
-    chosen = replace(chosen, moves=chosen.moves | danced)
+    # At twice or half the tempo, a move may go into or come out of half time.
+    paced = {
+        key: library().get(key, move).at_tempo(analysis.counts.tempo) for key, move in dance.moves.items()
+    }
+    moves = chosen.moves | (dance.moves if same_tempo else paced)
+    danced = {
+        cell.move: moves[cell.move] for cell in dance.lead if same_metre or moves[cell.move].role in POSES
+    }
     middles = np.convolve(beats, [0.5, 0.5], "valid")
     before = np.array(_keys_by_count(dance))[steps_at(dance.beats, middles)].tolist()
-    existing = Existing(kept, dance.moves, before, _LOYALTY)
+    chosen, existing = replace(chosen, moves=chosen.moves | danced), Existing(kept, moves, before, _LOYALTY)
     lead = find_lead(analysis, settings, beats, chosen, existing, progress.showing(None))
-    return staging.refit(dance, lead, chosen.moves | dance.moves, beats, settings=settings)
+    return staging.refit(dance.but(moves=moves), lead, moves, beats, settings=settings)
 
 
 def _carried_over(dance: BodyDance, beats: Sequence[float], analysis: Analysis) -> list[Cell]:
@@ -127,29 +133,24 @@ def _carried_over(dance: BodyDance, beats: Sequence[float], analysis: Analysis) 
     if tuple(beats) == dance.beats and not any(_cuts_a_move(row.first, dance) for row in rows):
         return list(dance.lead)
     kept: list[Cell] = []
-    reach, taken = analysis.counts.metre, 0
-    shifts = sorted(range(-reach, reach), key=abs)
-    for row, old in zip(
-        rows, nearest_counts(dance.beats, [beats[row.first] for row in rows]).tolist(), strict=True
-    ):
+    reach, taken, shift = analysis.counts.metre, 0, 0
+    olds = nearest_counts(dance.beats, [beats[row.first] for row in rows]).tolist()
+    # The first and last rows are left to the search, which opens and ends the dance there.
+    for row, old in list(zip(rows, olds, strict=True))[1:-1]:
         # The shift that served the last eight comes first, so that the phrases stay in one piece.
-        for shift in shifts:
-            first, after = index_of.get(old + shift), index_of.get(old + shift + row.length)
-            cells = (
-                dance.lead[first:after] if first is not None and after is not None and first >= taken else ()
-            )
-            if (
-                cells
-                and row is not rows[0]
-                and row is not rows[-1]
-                and not any(dance.moves[cell.move].role in _FRAMING for cell in cells)
-            ):
-                kept += [cell._replace(start=cell.start - old - shift + row.first) for cell in cells]
-                taken, shifts = (
-                    after or 0,
-                    sorted(range(-reach, reach), key=lambda other: (other != shift, abs(other))),
-                )
-                break
+        shifts = [shift, *sorted(range(-reach, reach), key=abs)]
+        fitting = [
+            one
+            for one in shifts
+            if old + one >= taken and {old + one, old + one + row.length} <= index_of.keys()
+        ]
+        if not fitting:
+            continue
+        shift = fitting[0]
+        taken = old + shift + row.length
+        cells = dance.lead[index_of[old + shift] : index_of[taken]]
+        if not any(dance.moves[cell.move].role in _FRAMING for cell in cells):
+            kept += [cell._replace(start=cell.start - old - shift + row.first) for cell in cells]
     return kept
 
 

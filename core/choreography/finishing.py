@@ -13,8 +13,8 @@ from core.search.music import Floats, Indices
 from core.search.problem import Problem, Solution
 from core.search.spans import runs
 
-_STAY, _FAMILIAR, _SAME_SIDE, _INSIST = 1.5, 1.5, 0.3, 100.0
-_IN_A_RETURN, _OVER_A_REQUIRED, _TAKEN = 3.0, 20.0, 1e4
+_STAY, _FAMILIAR, _SAME_SIDE, _INSIST = 1.5, 4.0, 0.3, 100.0
+_IN_A_RETURN, _OVER_A_REQUIRED, _TAKEN = 6.0, 20.0, 1e4
 _WORTH_VARIETY, _WORTH_REQUIRED = -2.0, -100.0
 _ATTEMPTS = 3
 
@@ -50,7 +50,9 @@ class Finisher:
             for move in self.required:
                 self._insist_on_first_run(moves == move)
             chosen = figures.move == moves[:, None]
-            bias = chosen * (_STAY + _INSIST * self.insisted[:, None]) + _FAMILIAR * self._familiar(moves)
+            bias = chosen * (
+                _STAY + _FAMILIAR * ~form.returns[:, None] + _INSIST * self.insisted[:, None]
+            ) + _FAMILIAR * self._familiar(moves)
             sided = figures.mirrored == (self._sides(solution)[form.source] ^ form.other_side)[:, None]
             start_bias = _SAME_SIDE * figures.lengths * (chosen & sided)
             problem = self.problem

@@ -24,6 +24,8 @@ from core.search.problem import Problem, Solution
 from core.settings import Settings
 
 _EFFORT = 0.5
+_MUSIC = 1.0
+"""The weight of the paper's objective among the other terms."""
 _MOVES_A_MINUTE, _MOST_MOVES_PROMISED = 6, 16
 _SIZES = (0.7, 1.25)
 _SIZE_BY_SETTING, _SIZE_BY_MUSIC = 0.3, 0.13
@@ -96,7 +98,7 @@ def find_lead(
         pulls.append(wishes.changes(figures, dynamics))
         sizes += _SIZE_BY_MUSIC * dynamics.energy
     music = step_music(analysis, slots.times)
-    problem = Problem(music, figures.vocabulary, bias, start_bias, locks, pulls=tuple(pulls))
+    problem = Problem(music, figures.vocabulary, bias, start_bias, locks, pulls=tuple(pulls), weight=_MUSIC)
 
     def cells(solution: Solution) -> tuple[Cell, ...]:
         return _cells(solution, slots, figures, sizes, existing.kept)
@@ -110,14 +112,15 @@ def find_lead(
         solution = best(problem, seed=settings.seed, effort=_EFFORT, progress=searching.showing(cells))
 
     keys = [move.key for move in figures.moves]
-    required = [
-        keys.index(key) for key in repertoire.required if not existing.before or key in existing.before
+    featured = [
+        keys.index(key) for key in repertoire.featured if not existing.before or key in existing.before
     ]
     variety = min(int(_MOVES_A_MINUTE * analysis.duration / 60), _MOST_MOVES_PROMISED)
     variety *= not at_random and existing.loyalty <= 0
-    solution = Finisher(problem, slots, figures, form, required, variety).finish(solution)
-    if not existing.before and (missing := set(required) - set(figures.move[solution.tokens])):
-        name = figures.moves[min(missing)].name
+    solution = Finisher(problem, slots, figures, form, featured, variety).finish(solution)
+    danced = {keys[move] for move in figures.move[solution.tokens]}
+    if not existing.before and (missing := [key for key in repertoire.required if key not in danced]):
+        name = repertoire.moves[missing[0]].name
         raise EightcountError(f"The music has no room for every required move: {name} does not fit.")
     progress.report(1, "Choosing moves")
     return cells(solution)

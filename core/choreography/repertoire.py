@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.analysis.model import Analysis
-from core.choreography.style import FEWEST_OF_A_STYLE, NEIGHBOURS, chosen_style, plain
+from core.choreography.style import NEIGHBOURS, chosen_style, plain
 from core.errors import EightcountError
 from core.moves.library import library, read_moves
 from core.moves.move import Move
@@ -20,6 +20,9 @@ _ENOUGH = 20
 """Moves to choose from. A style with fewer borrows from its neighbours."""
 _MOST = 36
 _POSES_EACH = 3
+_OWN_FEATURED = 3
+_FEWEST_OF_A_STYLE = 4
+"""Moves in the song's metre, for a style to be danced in that metre."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,8 @@ class Repertoire:
     allowed: dict[str, Move]
     """All that the bans, the difficulty and the metre allow, in any style."""
     required: tuple[str, ...]
+    featured: tuple[str, ...]
+    """The required moves and, if there is room, a few of the user's own among the library's."""
     style: str
     metre: int
     """That of the moves: the song's, unless the style has none in it."""
@@ -67,58 +72,72 @@ def keys_named(names: Sequence[str], moves: Mapping[str, Move], *, strict: bool 
 
 def repertoire(analysis: Analysis, settings: Settings, own: Mapping[str, Move]) -> Repertoire:
     """`own` are the user's moves. Danced alone, they borrow only the poses that they lack."""
-    known = library() | dict(own)
+    counts, style = analysis.counts, chosen_style(analysis, settings)
+    known = {key: move.at_tempo(counts.tempo) for key, move in (library() | dict(own)).items()}
     banned, required = keys_named(settings.banned, known), keys_named(settings.required, known)
     if both := [key for key in required if key in banned]:
         raise EightcountError(f"{known[both[0]].name} is both banned and required.")
-    style, alone = chosen_style(analysis, settings), bool(own) and not settings.with_library
-    level = settings.difficulty
-    if alone:
-        level = max(
-            level, min((move.difficulty for move in own.values() if move.role not in POSES), default=1)
-        )
-    usable = [move for key, move in known.items() if key not in banned and move.difficulty <= level]
+    alone = not settings.with_library and any(move.role not in POSES for move in own.values())
+    usable = [move for key, move in known.items() if key not in banned]
     steps = [move for move in usable if move.role not in POSES and (move.key in own or not alone)]
     if not steps:
-        raise EightcountError("No move is left to dance. Ban fewer, or allow harder ones.")
+        raise EightcountError("No move is left to dance. Ban fewer.")
+    level = max(settings.difficulty, min(move.difficulty for move in steps))
+    steps = [move for move in steps if move.difficulty <= level]
+    poses = [move for move in usable if move.role in POSES and move.difficulty <= level]
 
-    metre = analysis.counts.metre
-    wanted = steps if alone else [move for move in steps if style in move.styles] or steps
-    if sum(move.metre == metre for move in wanted) < min(FEWEST_OF_A_STYLE, len(wanted) / 2):
-        metre = 7 - metre
-    steps = [move for move in steps if move.metre == metre and _fits(move, metre, analysis)] or steps
-    if long := [known[key] for key in required if not _fits(known[key], metre, analysis)]:
+    metre = _metre([move for move in steps if alone or style in move.styles] or steps, counts.metre)
+    longest = 2 * min(metre, counts.metre)
+    if long := [
+        known[key] for key in required if known[key].counts > longest and known[key].role not in POSES
+    ]:
         raise EightcountError(f"{long[0].name} takes {long[0].counts} counts, too many for a dance in three.")
+    # The user's own moves are never all passed over for their metre.
+    fitting = [move for move in steps if move.counts <= longest]
+    strays = not any(move.key in own and move.metre == metre for move in fitting)
+    steps = [move for move in fitting if move.metre == metre or (strays and move.key in own)] or steps
 
-    random = np.random.default_rng([settings.seed, 3])
-    tempo = analysis.counts.tempo
-
-    def distance(move: Move) -> float:
-        """Under 1 for the moves that suit both the style and the tempo."""
-        kin = [NEIGHBOURS[style].index(name) for name in move.styles if name in NEIGHBOURS[style]]
-        foreign = 0 if move.key in own else min(kin, default=len(NEIGHBOURS))
-        misfit = max(move.tempo[0] / tempo, tempo / move.tempo[1], 1) - 1
-        return foreign + (misfit > 0) * (1.5 + 20 * misfit) + 0.9 * random.random()
-
-    ranked = sorted((distance(move), move.key) for move in steps)
-    chosen = [known[key] for rank, (far, key) in enumerate(ranked) if far < 1 or rank < _ENOUGH]
-    if alone or len(chosen) > _MOST:
-        # Neither the user's moves nor the library's may crowd the other out.
-        mine, theirs = ([move for move in chosen if (move.key in own) == side] for side in (True, False))
-        chosen = mine[: max(_MOST // 2, _MOST - len(theirs))] + theirs[: max(_MOST // 2, _MOST - len(mine))]
+    chances = np.random.default_rng([settings.seed, 3]).random(len(known))
+    far = {
+        key: _distance(move, None if key in own else style, counts.tempo) + 0.9 * chance
+        for (key, move), chance in zip(known.items(), chances.tolist(), strict=True)
+    }
+    ranked = sorted(steps, key=lambda move: far[move.key])
+    suited = [
+        move for rank, move in enumerate(ranked) if far[move.key] < 1 or rank < _ENOUGH or move.key in own
+    ]
+    # Neither the user's moves nor the library's may crowd the other out.
+    mine, theirs = ([move for move in suited if (move.key in own) == side] for side in (True, False))
+    chosen = mine[: max(_MOST // 2, _MOST - len(theirs))] + theirs[: max(_MOST // 2, _MOST - len(mine))]
     for role in POSES:
-        poses = [move for move in usable if move.role == role]
-        poses = [move for move in poses if alone and move.key in own] or poses
-        far = {move.key: distance(move) + 0.5 * (move.metre != metre) for move in poses}
-        nearest = sorted(poses, key=lambda move: far[move.key])[:_POSES_EACH]
-        asked = [known[key] for key in required if known[key].role == role]
-        if len(asked) > 1 and role != "freeze":
-            raise EightcountError(f"A dance has one {role} pose: require {asked[0].name} or {asked[1].name}.")
-        chosen += asked or [move for move in nearest if far[move.key] < far[nearest[0].key] + 1]
+        offered = [move for move in poses if move.role == role]
+        offered = [move for move in offered if move.key in own] or offered
+        chosen += _poses(offered, [known[key] for key in required if known[key].role == role], far, metre)
     moves = {move.key: move for move in chosen} | {key: known[key] for key in required}
-    allowed = {move.key: move for move in steps + [move for move in usable if move.role in POSES]}
-    return Repertoire(moves, allowed | moves, tuple(required), style, metre)
+    featured = dict.fromkeys([*required, *(move.key for move in mine[:_OWN_FEATURED] if not alone)])
+    allowed = {move.key: move for move in steps + poses} | moves
+    return Repertoire(moves, allowed, tuple(required), tuple(featured), style, metre)
 
 
-def _fits(move: Move, metre: int, analysis: Analysis) -> bool:
-    return move.role in POSES or move.counts <= 2 * min(metre, analysis.counts.metre)
+def _metre(wanted: Sequence[Move], of_song: int) -> int:
+    in_metre = sum(move.metre == of_song for move in wanted)
+    return of_song if in_metre >= min(_FEWEST_OF_A_STYLE, len(wanted) / 3) else {3: 4, 4: 3}[of_song]
+
+
+def _distance(move: Move, style: str | None, tempo: float) -> float:
+    """0 for a move that suits both the style and the tempo; otherwise at least 1."""
+    kin = NEIGHBOURS[style] if style else ()
+    foreign = min((kin.index(name) for name in move.styles if name in kin), default=len(kin))
+    misfit = max(move.tempo[0] / tempo, tempo / move.tempo[1], 1) - 1
+    return foreign + (misfit > 0) * (1.5 + 20 * misfit)
+
+
+def _poses(offered: list[Move], asked: list[Move], far: Mapping[str, float], metre: int) -> list[Move]:
+    """The few poses of one role that suit best, or those that are required."""
+    if len(asked) > 1 and asked[0].role != "freeze":
+        raise EightcountError(
+            f"A dance has one {asked[0].role} pose: require {asked[0].name} or {asked[1].name}."
+        )
+    far = {move.key: far[move.key] + (move.metre != metre) for move in offered}
+    nearest = sorted(offered, key=lambda move: far[move.key])[:_POSES_EACH]
+    return asked or [move for move in nearest if far[move.key] < int(far[nearest[0].key]) + 1]

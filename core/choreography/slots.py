@@ -15,6 +15,8 @@ _FORMS = ((0, 1, 0, 3), (0, 1, 0, 3), (0, 0, 2, 3), (0, 1, 2, 3), (0, 1, 2, 1))
 """Ways to build four eights: which of them each one dances again, to the other side."""
 _THROUGH = (0, 1, 2, 3)
 """For moves in three, where a six often holds only one move."""
+_MOST_NEW = 0.28
+"""The share of a returning section that may be new."""
 _SHORTEST_LAST_COUNT = 0.05
 
 
@@ -133,26 +135,26 @@ def plan_form(slots: Slots, counts: Counts, open_slots: NDArray[np.bool_], seed:
     np.maximum.at(lengths, slots.section, slots.number)
     forms = np.random.default_rng([seed, 2]).integers(len(_FORMS), size=len(names))
 
+    # Music that only carries on, or outlasts its first time, earns a new last eight in four.
+    label, eights = labels[slots.section], slots.number - 1
+    returns, carries_on = label != slots.section, np.diff(labels, prepend=-1) == 0
+    dancing = open_slots & (slots.number > 0)
+    new = dancing & returns & (eights % 4 == 3) & (carries_on[slots.section] | (eights >= lengths[label]))
+    new &= (np.bincount(slots.section, new) <= _MOST_NEW * np.bincount(slots.section, dancing))[slots.section]
+    indices = np.arange(len(names))
+    in_a_row = indices - np.maximum.accumulate(np.where(carries_on, 0, indices))
+
     source, flipped = np.arange(len(slots)), np.zeros(len(slots), bool)
-    returns = np.zeros(len(slots), bool)
     firsts: dict[tuple[int, int, int], int] = {}
-    for slot in np.flatnonzero(open_slots & (slots.number > 0)).tolist():
-        section, eight = int(slots.section[slot]), int(slots.number[slot]) - 1
-        original = labels[section]
-        length = max(lengths[original], 1)
-        # Music that only carries on, or outlasts its first time, earns a new last eight in four.
-        carries_on = section != original and labels[section - 1] == original
-        if section != original and (carries_on or eight >= length) and eight % 4 == 3:
-            continue
-        returns[slot] = section != original
-        laps, eight = divmod(eight, length)
-        again = _first_time(eight, length, _FORMS[forms[original]] if slots.unit == 2 else _THROUGH)
-        run = section - next(
-            start for start in range(section, -1, -1) if not start or labels[start - 1] != original
+    for slot in np.flatnonzero(dancing & ~new).tolist():
+        original = label[slot]
+        laps, eight = divmod(eights[slot], max(lengths[original], 1))
+        again = _first_time(
+            eight, lengths[original], _FORMS[forms[original]] if slots.unit == 2 else _THROUGH
         )
-        flipped[slot] = (laps + run + (again != eight)) % 2
-        source[slot] = firsts.setdefault((original, again, int(slots.place[slot])), slot)
-    return Form(labels[slots.section], source, flipped ^ flipped[source], returns)
+        flipped[slot] = (laps + in_a_row[slots.section[slot]] + (again != eight)) % 2
+        source[slot] = firsts.setdefault((original, again, slots.place[slot]), slot)
+    return Form(label, source, flipped ^ flipped[source], returns & dancing & ~new)
 
 
 def _first_time(eight: int, length: int, form: tuple[int, ...]) -> int:

@@ -8,7 +8,6 @@ import numpy as np
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
 from core.errors import EightcountError
-from core.moves.library import library
 from core.moves.move import STYLES
 from core.settings import Settings
 
@@ -21,8 +20,6 @@ NEIGHBOURS = {
     "waltz": ("waltz", "ballet", "contemporary"),
 }
 """Each style, then those that it borrows from first."""
-FEWEST_OF_A_STYLE = 4
-"""Moves in a metre, for a style to be danced in it."""
 
 _TYPICAL = {
     "hip-hop": (1.65, -6.0, 95),
@@ -30,6 +27,7 @@ _TYPICAL = {
     "latin": (1.45, -11.0, 105),
     "ballet": (1.1, -16.0, 110),
     "contemporary": (0.85, -11.0, 85),
+    "waltz": (1.35, -12.0, 150),
 }
 """Music for each style: its mean accent and its median loudness, in decibels, and its tempo."""
 _SPREADS = (0.3, 4.5, 40)
@@ -72,14 +70,7 @@ def _misfits(analysis: Analysis) -> dict[str, float]:
         + 3 * (not counts.has_pulse and style not in _LYRICAL)
         for style, typical in _TYPICAL.items()
     }
+    waltz = misfits.pop("waltz")
     if counts.metre == 4:
         return misfits
-    in_three = Counter(
-        style
-        for move in library().values()
-        if move.metre == 3 and move.role == "step"
-        for style in move.styles
-    )
-    return {"waltz": 0.5} | {
-        style: misfits[style] for style in _LYRICAL if in_three[style] >= FEWEST_OF_A_STYLE
-    }
+    return {"waltz": waltz / 2} | {style: misfits[style] for style in _LYRICAL}

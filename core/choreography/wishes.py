@@ -23,7 +23,7 @@ from core.settings import Settings
 _AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 1.6, 0.27, 0.08, 0.15
 # Phrasing
 _ECHO, _CROWDED_SECTION, _CROWDED_SONG = 0.25, 0.5, 2.2
-_AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.2, 0.18, 0.15, 0.01, 0.1
+_AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.12, 0.18, 0.15, 0.01, 0.1
 _FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 6.0, 1.0
 # Taste
 _OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.15, 0.2, 0.2, 0.25, 0.06
@@ -66,7 +66,7 @@ def phrasing(slots: Slots, figures: Figures) -> Floats:
 def taste(figures: Figures, form: Form, repertoire: Repertoire, settings: Settings) -> Floats:
     """Bias (n, V): the style, the level and what is required, and the seed's liking for each move."""
     liking = [
-        _REQUIRED * (move.key in repertoire.required)
+        _REQUIRED * (move.key in repertoire.featured)
         - _OUT_OF_STYLE * (bool(move.styles) and repertoire.style not in move.styles)
         - _SHOWY * (move.role in SHOWY)
         - _WALKING * move.heads

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from core.analysis.model import Analysis
 from core.counts.model import Counts
-from core.methods import method_for
+from core.methods import METHODS
 from core.paper.dance import LineDance
 from core.paper.grid import step_times
 from core.progress import Progress
@@ -35,6 +35,6 @@ def baseline_dance(analysis: Analysis, settings: Settings, progress: Progress) -
 
 def moving_steps(counts: Counts, times: Floats, method: str) -> NDArray[np.bool_]:
     """(steps,) where a baseline may move: in the steps that hold a beat, or in all."""
-    moving = np.full(len(times) - 1, not method_for(method).uses_beats)
+    moving = np.full(len(times) - 1, not METHODS[method].uses_beats)
     moving[steps_at(times, np.array(counts.beats) + 1e-6)] = True  # Step times are rounded.
     return moving

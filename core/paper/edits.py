@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from core.analysis.model import Analysis
 from core.errors import EightcountError
-from core.methods import method_for
+from core.methods import METHODS
 from core.model import Span
 from core.paper.baselines import moving_steps
 from core.paper.dance import LineDance
@@ -54,7 +54,7 @@ def redo(
         off_beat = np.outer(~moving_steps(analysis.counts, times, settings.method), line.actions != 0)
         return closest(line.leaning(chances - 0.05 * stale(line) - 100 * off_beat).problem)
 
-    solve = searched if method_for(settings.method).searches else at_random
+    solve = searched if METHODS[settings.method].searches else at_random
     return _solved(times, analysis, settings.but(search="best"), (states, ~free), solve)
 
 
@@ -83,7 +83,7 @@ def paste(
 
 
 def refit(dance: LineDance, analysis: Analysis, settings: Settings) -> LineDance:
-    if settings.steps is not None or not method_for(settings.method).uses_beats:
+    if settings.steps is not None or not METHODS[settings.method].uses_beats:
         return dance
     times = step_times(analysis.counts, settings)
     if times.tolist() == list(dance.times):
@@ -91,8 +91,13 @@ def refit(dance: LineDance, analysis: Analysis, settings: Settings) -> LineDance
     if len(times) == len(dance.times):
         return dance.but(times=times.tolist())
     wanted = np.array(dance.states)[steps_at(dance.times, 0.75 * times[:-1] + 0.25 * times[1:])]
-    solve = _imitating(wanted, np.sign(np.diff(wanted, prepend=dance.state_count // 2)))
-    return _solved(times, analysis, settings, None, solve)
+    return _solved(
+        times,
+        analysis,
+        settings,
+        None,
+        lambda line: closest(line.leaning(-((line.states - wanted[:, None]) ** 2)).problem),
+    )
 
 
 def set_step(dance: LineDance, index: int, state: int, locks: Sequence[Span]) -> LineDance:
@@ -133,7 +138,7 @@ def _solved(
     unruled = settings.but(max_hold=0)
     try:
         line = line_problem(
-            analysis, settings if method_for(settings.method).searches else unruled, times, kept=kept
+            analysis, settings if METHODS[settings.method].searches else unruled, times, kept=kept
         )
         solution = solve(line)
     except NoDance:  # The kept steps were made under other rules, and leave no way to obey these.

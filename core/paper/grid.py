@@ -5,7 +5,7 @@ import numpy as np
 from core.counts.model import Counts
 from core.errors import EightcountError
 from core.limits import MAX_STEPS
-from core.methods import method_for
+from core.methods import METHODS
 from core.search.music import Floats
 from core.settings import Settings
 
@@ -18,7 +18,7 @@ def step_times(counts: Counts, settings: Settings) -> Floats:
     """(steps + 1,) seconds, from 0 to the song's end."""
     if settings.steps is not None:
         times = np.linspace(0, counts.duration, settings.steps + 1)
-    elif method_for(settings.method).uses_beats:
+    elif METHODS[settings.method].uses_beats:
         times = _on_counts(counts, settings.per_count)
     else:
         steps = max(round(counts.duration * _UNSYNCED_RATE * settings.per_count), 1)

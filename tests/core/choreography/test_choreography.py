@@ -69,8 +69,12 @@ def test_moves_sit_in_bars_and_eights():
 
 
 def test_a_repeated_move_often_changes_sides():
-    repeats = [(one, other) for one, other in pairwise(whole_song()[1].dance.lead) if one.move == other.move]
-    assert np.mean([one.mirrored != other.mirrored for one, other in repeats]) > 0.5
+    pairs = [
+        pair for seed in range(3) for pair in pairwise(lead_of(made_up("ABC"), style="hip-hop", seed=seed))
+    ]
+    repeats = [one.mirrored != other.mirrored for one, other in pairs if one.move == other.move]
+    assert len(repeats) >= 3
+    assert np.mean(repeats) > 0.5
 
 
 def test_one_long_section_still_has_variety():
@@ -116,9 +120,10 @@ def test_a_style_keeps_its_moves_in_the_other_metre(style, metre):
 
 
 def test_moves_suit_the_tempo_and_the_difficulty():
-    for move in steps_of(lead_of(made_up("ABC", tempo=170), style="jazz", difficulty=1)):
-        assert move.tempo[1] >= 170
-        assert move.difficulty == 1
+    dance = make_take(made_up("ABC", tempo=170), Settings(style="jazz", difficulty=1, search="greedy")).dance
+    for cell in dance.lead:
+        assert dance.moves[cell.move].tempo[1] >= 170
+        assert dance.moves[cell.move].difficulty == 1
 
 
 def test_bans_and_requirements_by_key_or_name():

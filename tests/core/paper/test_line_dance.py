@@ -67,11 +67,6 @@ def test_too_many_steps_are_refused():
         step_times(made_up().counts.but(duration=4100), Settings(method="us", per_count=4))
 
 
-def test_an_unknown_method_is_named():
-    with pytest.raises(EightcountError, match=r"'tango'.*ac"):
-        make_take(clip(), Settings(method="tango"))
-
-
 @pytest.mark.parametrize("method", PAPER_METHODS)
 @pytest.mark.parametrize("steps", [1, 7, 300])
 def test_every_method_takes_any_number_of_steps(method, steps):

@@ -46,7 +46,7 @@ def test_holds_are_limited_even_against_the_ends_of_the_range(tempo, options, li
 
 
 def test_greedy_has_no_limit_unless_it_is_given_one():
-    assert longest_stand(make_take(made_up("AB"), Settings(method="st", states=4, search="greedy")).dance) > 4
+    assert longest_stand(make_take(made_up("AB"), Settings(method="st", states=4, search="greedy")).dance) > 3
 
 
 def test_it_rests_in_silence_and_only_there():

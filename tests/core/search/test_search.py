@@ -104,12 +104,12 @@ def test_a_long_mix_is_thinned_and_still_follows_its_sections(monkeypatch):
 
 
 @pytest.mark.parametrize("search", SEARCHES[1:])
-def test_a_pull_ties_distant_steps(search):
+def test_a_pull_ties_distant_steps_or_parts_them(search):
     pairs = sparse.csr_array(([50.0, 50.0], ([0, 11], [11, 0])), (12, 12))
-    free = Problem(music_of(12, made_up("AB")), Vocabulary(np.eye(2), np.zeros((2, 2))))
-    tied = Problem(free.music, free.vocabulary, pulls=(Pull(pairs, np.eye(2)),))
-    assert np.ptp(search(free).tokens[[0, 11]]) == 1
-    assert np.ptp(search(tied).tokens[[0, 11]]) == 0
+    for sign, apart in ((1, 0), (-1, 1)):
+        pulls = (Pull(sign * pairs, np.eye(2)),)
+        problem = Problem(music_of(12, made_up("AB")), Vocabulary(np.eye(2), np.zeros((2, 2))), pulls=pulls)
+        assert np.ptp(search(problem).tokens[[0, 11]]) == apart
 
 
 @pytest.mark.parametrize("search", SEARCHES)
