@@ -1,5 +1,6 @@
 """Counts, takes and spans in plain words."""
 
+import re
 from collections import Counter
 
 from core.body.dance import BodyDance
@@ -59,3 +60,9 @@ def settings_in_words(take: Take) -> str:
     search = ["greedy search"] if settings.search == "greedy" and METHODS[settings.method].searches else []
     tracker = ["madmom’s beats"] if take.tracker == "madmom" else []
     return " · ".join([take_in_words(take), *search, *tracker, f"seed {settings.seed}"])
+
+
+def sided(cue: str, mirrored: bool) -> str:
+    """A move's cue as it is said for the other side."""
+    other = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
+    return re.sub(r"\b([Ll]eft|[Rr]ight)\b", lambda word: other[word[0]], cue) if mirrored else cue

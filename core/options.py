@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from core.counts.model import Tracker
 from core.errors import EightcountError
-from core.methods import method_for
+from core.methods import METHODS
 from core.model import first_fault
 from core.settings import Settings
 
@@ -51,7 +51,7 @@ def settings_from(options: Mapping[str, Any]) -> Settings:
 
 def check_applies(settings: Settings) -> None:
     """Refuse an option that the method would silently ignore."""
-    other = "line" if method_for(settings.method).kind == "body" else "body"
+    other = "line" if METHODS[settings.method].kind == "body" else "body"
     for name in _ONLY_FOR[other]:
         if getattr(settings, name) != Settings.model_fields[name].default:
             home = "--method moves" if other == "body" else "the paper's methods, such as --method ac"
@@ -69,9 +69,7 @@ def tracker_for(asked: Tracker | None, settings: Settings | None = None) -> Trac
 
 def follows_counts(settings: Settings) -> bool:
     return (
-        settings.steps is None
-        or settings.method in ("ss", "sr")
-        or method_for(settings.method).kind == "body"
+        settings.steps is None or settings.method in ("ss", "sr") or METHODS[settings.method].kind == "body"
     )
 
 

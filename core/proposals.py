@@ -23,7 +23,7 @@ def first_proposals(counts: Counts) -> list[tuple[Settings, str | None]]:
     first, second, third = styles_for(counts)[:3]
     proposals: list[tuple[Settings, str | None]] = [
         (Settings(), None),
-        (Settings(method="ac", per_count=2), "rosette"),
+        (Settings(method="ac", per_count=2 if counts.tempo < 100 else 1), "rosette"),
         (Settings(seed=1, dancers=_FIRST_GROUP), None),
         (Settings(seed=2, style=first, energy=0.75), None),
         (Settings(seed=3, style=second), None),

@@ -1,0 +1,51 @@
+"""Starting the application."""
+
+import gc
+import os
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from core.errors import EightcountError
+from core.places import RESOURCES
+from gui.studio import tasks
+from gui.window import Window
+from gui.work.lane import Job
+
+
+def launch(file: Path | None) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        raise EightcountError(
+            "There is no display to open the window on. See eightcount --help for the commands."
+        )
+    app = QApplication(["eightcount"], applicationName="Eightcount")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    window = Window()
+    start(window, file)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: app.exit(130))
+    # Python handles signals only when some of its own code runs.
+    heartbeat = QTimer(app, interval=300)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    status = app.exec()
+    if status:
+        window.studio.flushing.emit()
+        window.documents.saver.autosave()
+        window.shut_down()
+    return status
+
+
+def start(window: Window, file: Path | None) -> None:
+    window.show()
+    # The modules and widgets last for good; the collector need not walk them while a dance plays.
+    gc.freeze()
+    if not file:
+        window.studio.asked.submit(Job("", lambda: tasks.warm_up))
+    window.documents.offer_recovery(partial(window.documents.open, file) if file else lambda: None)

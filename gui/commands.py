@@ -1,0 +1,73 @@
+"""Each action is declared once. Menus, buttons and the list of shortcuts all come from that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from core.errors import EightcountError
+from gui import theme
+from gui.dialogs import ask
+
+Test = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    key: str
+    title: str
+    shortcuts: str
+    """Separated by ` or `. Qt shows Ctrl as ⌘ on macOS."""
+    run: Callable[[], object]
+    needs: Test | None = None
+    checked: Test | None = None
+    icon: str | None = None
+
+
+Menus = Mapping[str, Sequence[Command | None]]
+"""None is a separator."""
+
+
+class Commands(dict[str, QAction]):
+    def __init__(self, window: QMainWindow, menus: Menus) -> None:
+        super().__init__()
+        self._window = window
+        self._declared = [command for commands in menus.values() for command in commands if command]
+        self.menus: dict[str, QMenu] = {}
+        for title, commands in menus.items():
+            self.menus[title.replace("&", "")] = menu = window.menuBar().addMenu(title)
+            for command in commands:
+                if command:
+                    menu.addAction(self._action(command))
+                else:
+                    menu.addSeparator()
+
+    def refresh(self) -> None:
+        for command in self._declared:
+            action = self[command.key]
+            action.setEnabled(not command.needs or bool(command.needs()))
+            if command.checked:
+                action.setChecked(bool(command.checked()))
+
+    def _action(self, command: Command) -> QAction:
+        action = self[command.key] = QAction(command.title, self._window, checkable=bool(command.checked))
+        action.setShortcuts([QKeySequence(keys) for keys in command.shortcuts.split(" or ")])
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.title.rstrip('…')} ({keys})")
+        action.setIconVisibleInMenu(False)
+        # macOS would move an action into the application's menu on the strength of a word in its title.
+        action.setMenuRole(QAction.MenuRole.QuitRole if command.key == "quit" else QAction.MenuRole.NoRole)
+        if command.icon:
+            action.setIcon(theme.icon(command.icon))
+        action.triggered.connect(partial(self._run, command))
+        self._window.addAction(action)  # Shortcuts work in full screen too, with the menus hidden.
+        return action
+
+    def _run(self, command: Command, _checked: bool = False) -> None:
+        try:
+            command.run()
+        except EightcountError as error:
+            ask.tell(self._window, str(error))
+        self.refresh()

@@ -1,0 +1,209 @@
+"""Choosing what to export, with a preview. The export itself joins a queue in the background."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from core.audio.practice import Practice
+from core.body.dance import BodyDance
+from core.describe import span_in_words
+from core.errors import EightcountError
+from core.files import check_outputs
+from core.model import Span
+from core.project.file import SUFFIX
+from gui.controls import button, check, choice, column, form, holder, note, row
+from gui.dialogs import ask
+from gui.studio.documents import Documents
+from gui.studio.studio import Studio
+from gui.widgets.stage import Screen
+from gui.widgets.transport import SPEEDS, VIEWS
+from gui.work.lane import Job
+from renderers.exports import FORMATS, dancers_of, export, files_for
+from renderers.job import ExportJob
+from renderers.scene import Scene
+
+_SHAPES = {(16, 9): "Landscape", (1, 1): "Square", (9, 16): "Portrait"}
+_HEIGHTS = {1080: "Full HD", 720: "Smaller (720p)", 360: "Small (360p)", 2160: "4K"}
+_PREVIEW = 400
+
+
+class ExportDialog(ask.Dialog):
+    def __init__(self, parent: QWidget, studio: Studio, documents: Documents, suffix: str) -> None:
+        super().__init__(parent, "Export")
+        studio.flushing.emit()
+        assert studio.project and studio.entry and studio.song
+        self._studio, self._documents, self._project, self._song = (
+            studio,
+            documents,
+            studio.project,
+            studio.song,
+        )
+        self._entry, self._scene = studio.entry, studio.scene(drafts=False)
+        viewing, practice, changed = studio.viewing, studio.player.practice, self._refresh
+        formats = {key: kind.title for key, kind in FORMATS.items() if key != SUFFIX}
+        self.format = choice("Format", formats, self._choose_format)
+        self.part = choice("Part of the song", self._parts(), changed)
+        self.shape = choice("Shape", _SHAPES, changed)
+        self.lines = choice("Size", _HEIGHTS, changed)
+        self.view = choice("Camera", VIEWS, changed)
+        self.speed = choice("Speed", SPEEDS, changed)
+        self.dancer = choice("Dancer to pick out", {None: "Nobody", **self._dancers()}, changed)
+        self.title = QLineEdit(
+            self._project.title, accessibleName="Title", placeholderText="None", maxLength=200
+        )
+        self.title.textChanged.connect(changed)
+        self.counts = check("Counts", changed, checked=viewing.counts)
+        self.mirror = check("Mirrored", changed, checked=viewing.mirror)
+        self.names = check("Names", changed, checked=viewing.names)
+        self.inset = check("Top-view inset", changed, checked=viewing.inset)
+        self.count_in = check("Count-in", checked=practice.count_in)
+        self.click = check("Click")
+        self.paper = choice("Paper", {"a4": "A4", "letter": "US Letter"})
+        self.sheet = choice(
+            "Contents", {False: "Every step or move, with its times", True: "The count sheet"}
+        )
+        self.view.show_value(viewing.view)
+        self.speed.show_value(round(100 * practice.speed))
+        self.dancer.show_value(studio.dancer)
+        self.screen_ = Screen(studio.player, "Preview")
+        self.about = note()
+        self.fields = form(
+            ("Format", self.format),
+            ("Title", self.title),
+            ("Part", self.part),
+            ("Shape", row(self.shape, self.lines)),
+            ("Camera", self.view),
+            ("Speed", self.speed),
+            ("Pick out", self.dancer),
+            (
+                "With",
+                row(
+                    column(self.counts, self.names, self.count_in),
+                    column(self.mirror, self.inset, self.click),
+                ),
+            ),
+            ("Paper", self.paper),
+            ("Contents", self.sheet),
+        )
+        self.go = button("Export…", self.choose_file, "export", primary=True)
+        self.go.setDefault(True)
+        preview = holder(column(None, row(None, self.screen_, None), None))
+        preview.setFixedSize(_PREVIEW, _PREVIEW)
+        side = holder(
+            column(self.fields, self.about, None, row(None, button("Cancel", self.reject), self.go))
+        )
+        side.setFixedWidth(350)
+        self.setLayout(row(preview, side, margin=18, gap=22))
+        self.format.show_value(suffix)
+        self._refresh()
+
+    def job(self) -> ExportJob:
+        is_video = FORMATS[self.format.value].is_video
+        return ExportJob(
+            self._song,
+            self._styled(side_by_side=is_video),
+            span=self.part.value,
+            practice=Practice(self.speed.value / 100, self.count_in.isChecked(), self.click.isChecked()),
+            size=self._size(self.lines.value),
+            sheet=self.sheet.value,
+            paper=self.paper.value,
+        )
+
+    def choose_file(self) -> None:
+        job = self.job()
+        detail = "side by side" if job.scene.panes[1:] else self._entry.name
+        path = ask.file_to_save(self, "Export", self._documents.suggested(self.format.value, detail))
+        if not path:
+            return
+        files = files_for(path, dancers_of(self._entry.take))
+        try:
+            check_outputs(files, filter(None, (self._song.path, self._documents.saver.path)), force=True)
+            if any(queued.output == path for queued in self._studio.exports.jobs):
+                raise EightcountError(f"{path.name} is already in the queue.")
+        except EightcountError as error:
+            ask.tell(self, str(error))
+            return
+        ask.before_writing(self, files, lambda: self._queue(job, path))
+
+    def _queue(self, job: ExportJob, path: Path) -> None:
+        studio, call = self._studio, partial(export, job, path)
+        studio.exports.submit(
+            Job(
+                f"Exporting {path.name}",
+                lambda: call,
+                lambda _: studio.told.emit(f"Exported {path}"),
+                output=path,
+            )
+        )
+        self.accept()
+
+    def _parts(self) -> dict[Span | None, str]:
+        counts, selection = self._project.counts, self._studio.selection
+        parts: dict[Span | None, str] = {None: "The whole song"}
+        if selection:
+            parts[selection] = f"The selection: {span_in_words(counts, selection)}"
+        sections = zip(counts.section_spans, counts.sections, strict=True)
+        return parts | {span: section.name for span, section in sections if span not in parts}
+
+    def _dancers(self) -> dict[int, str]:
+        dance = self._entry.take.dance
+        return (
+            {index: dance.cast[index].name for index in dance.present} if isinstance(dance, BodyDance) else {}
+        )
+
+    def _size(self, shorter: float) -> tuple[int, int]:
+        width, height = (2 * round(shorter * side / min(self.shape.value) / 2) for side in self.shape.value)
+        return width, height
+
+    def _styled(self, *, side_by_side: bool) -> Scene:
+        assert self._scene
+        looks = {"view": self.view.value} | {
+            key: getattr(self, key).isChecked() for key in ("mirror", "names", "inset")
+        }
+        panes = [
+            replace(
+                pane,
+                look=replace(
+                    pane.look, highlight=self.dancer.value if pane.take is self._entry.take else None, **looks
+                ),
+            )
+            for pane in self._scene.panes
+        ]
+        if not side_by_side:
+            panes = [
+                next(replace(pane, label=self._entry.name) for pane in panes if pane.take is self._entry.take)
+            ]
+        return Scene(tuple(panes), self._project.counts, self.counts.isChecked(), self.title.text().strip())
+
+    def _choose_format(self, suffix: str) -> None:
+        self.lines.show_value(360 if suffix == ".gif" else 1080)
+        self._refresh()
+
+    def _refresh(self, _: object = None) -> None:
+        suffix = self.format.value
+        video = FORMATS[suffix].is_video
+        group = len(dancers_of(self._entry.take)) > 1
+        printed = suffix == ".pdf"
+        shown = [
+            True,
+            video or printed,
+            video,
+            video,
+            video or printed,
+            video,
+            video and group,
+            video,
+            printed,
+            suffix == ".csv",
+        ]
+        for index, visible in enumerate(shown):
+            self.fields.setRowVisible(index, visible)
+        scene = self._styled(side_by_side=video)
+        self.screen_.setFixedSize(*self._size(_PREVIEW * min(self.shape.value) / max(self.shape.value)))
+        self.screen_.show_scene(scene)
+        what = f"{len(scene.panes)} takes side by side" if scene.panes[1:] else self._entry.name
+        self.about.setText(
+            f"{what}, {'{}×{}'.format(*self._size(self.lines.value))}." if video else f"{what}."
+        )

@@ -1,0 +1,79 @@
+"""Every metric of the takes on stage, in one table."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from core.describe import method_in_words
+from core.metrics.table import METRICS, Metric
+from core.study import win_share
+from gui.controls import button, column, note, row, tip
+from gui.dialogs import ask
+from gui.studio.figures import Figures
+from gui.studio.studio import Studio
+
+_WINS = Metric("Wins", "The share of blind-test votes that this take, or else its method, has won.", "{:.0%}")
+COLUMNS = {key: metric for key, metric in METRICS.items() if key != "diversity"} | {"wins": _WINS}
+
+
+def read_only_table(name: str) -> QTableWidget:
+    table = QTableWidget(accessibleName=name, tabKeyNavigation=False)
+    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    table.verticalHeader().setMaximumWidth(260)
+    return table
+
+
+def centred(text: str) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+    return item
+
+
+class Scoreboard(ask.Dialog):
+    def __init__(self, parent: QWidget, studio: Studio, figures: Figures) -> None:
+        super().__init__(parent, "Scores")
+        self._studio, self._figures, self._entries = studio, figures, studio.shown
+        self.table = read_only_table("Scores of the takes on stage")
+        self.table.setColumnCount(len(COLUMNS))
+        self.table.setRowCount(len(self._entries))
+        self.table.setVerticalHeaderLabels([entry.name for entry in self._entries])
+        for place, metric in enumerate(COLUMNS.values()):
+            header = QTableWidgetItem(metric.title)
+            header.setToolTip(tip(metric.explanation))
+            self.table.setHorizontalHeaderItem(place, header)
+        self.about = note()
+        buttons = row(
+            button("Reference dancing…", self._choose_reference, "folder"), None, button("Close", self.accept)
+        )
+        self.setLayout(column(self.table, self.about, buttons, margin=18, gap=12))
+        self.resize(960, 190 + 30 * len(self._entries))
+        figures.ready.connect(self._refresh)
+        self._refresh()
+
+    def _choose_reference(self) -> None:
+        if folder := ask.folder_to_open(self, "Choose a folder of BVH files"):
+            self._figures.reference = folder
+            self._refresh()
+
+    def _refresh(self) -> None:
+        votes = self._studio.project.votes if self._studio.project else ()
+        real = self._figures.against_reference([entry.take for entry in self._entries])
+        for place, entry in enumerate(self._entries):
+            scores, wins = self._figures.scores(entry.take), win_share(votes, "take", entry.name)
+            if wins is None:
+                wins = win_share(votes, "method", method_in_words(entry.take.settings.method))
+            values = scores._asdict() if scores else {"alignment": entry.take.alignment}
+            values |= {"fid": real.fids[place] if real else None, "wins": wins}
+            for across, (key, metric) in enumerate(COLUMNS.items()):
+                self.table.setItem(place, across, centred(metric.text(values.get(key))))
+        if real:
+            fid, diversity = METRICS["fid"], METRICS["diversity"].text(real.diversity)
+            self.about.setText(
+                f"Real dancing has an FID of {fid.text(real.floor)}; frozen or shuffled, "
+                f"up to {fid.text(real.ceiling)}. Diversity among these takes: {diversity}."
+            )
+        else:
+            self.about.setText(
+                "Point at a heading for its meaning. FID and Diversity need a folder of captured dancing."
+            )

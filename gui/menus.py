@@ -1,0 +1,293 @@
+"""Every action of the window, with its title and its shortcut."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from core.methods import METHODS
+from gui.commands import Command as Do
+from gui.commands import Menus, Test
+from gui.dialogs import small
+from gui.dialogs.blind_test import BlindTest
+from gui.dialogs.export import ExportDialog
+from gui.dialogs.scoreboard import Scoreboard
+from gui.dialogs.study_results import StudyResults
+from gui.panels.inspector import TABS
+from gui.studio.studio import Studio
+from gui.widgets.transport import VIEWS
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+Menu = list[Do | None]
+
+
+class _Needs:
+    """What must be open for an action to make sense."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window, self._studio = window, window.studio
+
+    def song(self) -> object:
+        return self._studio.song and not self._window.documents.reading
+
+    def project(self) -> object:
+        return self.song() and self._studio.project
+
+    def take(self) -> object:
+        return self.song() and self._studio.entry
+
+    def body(self) -> object:
+        return self.take() and self._studio.entry and self._studio.entry.take.dance.kind == "body"
+
+    def line(self) -> object:
+        return self.take() and not self.body()
+
+
+def menus(window: "Window") -> Menus:
+    needs = _Needs(window)
+    return {
+        "&File": _file(window, needs),
+        "&Edit": _edit(window, needs),
+        "&Takes": _takes(window, needs),
+        "&Counts": _counts(window, needs.project),
+        "C&ast": _cast(window, needs.body),
+        "&Play": _play(window, needs),
+        "&View": _view(window, needs),
+        "&Help": [
+            Do(
+                "shortcuts", "Keyboard shortcuts", "F1", lambda: small.show_shortcuts(window, window.commands)
+            ),
+            Do("about", "About Eightcount", "Shift+F1", partial(small.show_about, window)),
+        ],
+    }
+
+
+# fmt: off
+def _file(window: "Window", needs: _Needs) -> Menu:
+    files, studio = window.documents, window.studio
+
+    def export(suffix: str) -> None:
+        ExportDialog(window, studio, files, suffix).open()
+
+    def is_excerpt() -> object:
+        link = studio.project and studio.project.song
+        return needs.project() and link and (link.start or not link.whole)
+
+    return [
+        Do("open", "Open a song or project…", "Ctrl+O", files.choose_file),
+        Do("folder", "Open a folder of songs…", "Ctrl+Shift+O", files.choose_folder),
+        Do("recent", "Recent songs and projects", "Ctrl+Shift+H", window.show_welcome),
+        Do("demo", "Play the demo song", "Ctrl+Shift+D", files.open_demo),
+        None,
+        Do("excerpt", "Dance only the selection", "Ctrl+K", files.open_excerpt,
+           lambda: needs.song() and studio.selection, icon="scissors"),
+        Do("whole", "Dance the whole song", "Ctrl+Shift+K", files.open_whole_song, is_excerpt),
+        None,
+        Do("save", "Save", "Ctrl+S", files.save, needs.project),
+        Do("save-as", "Save as…", "Ctrl+Shift+S", files.save_as, needs.project),
+        None,
+        Do("export", "Export a video…", "Ctrl+E", partial(export, ".mp4"), needs.take, icon="export"),
+        Do("handouts", "Export hand-outs…", "Ctrl+P", partial(export, ".pdf"), needs.take),
+        Do("export-data", "Export a spreadsheet or motion…", "Ctrl+Shift+E", partial(export, ".csv"),
+           needs.take),
+        None,
+        Do("close", "Close the project", "Ctrl+W", files.close_project, needs.song),
+        Do("quit", "Quit", "Ctrl+Q", window.close),
+    ]
+
+
+def _edit(window: "Window", needs: _Needs) -> Menu:
+    editor, studio, undo = window.editor, window.studio, window.studio.undo_stack
+    return [
+        Do("undo", "Undo", "Ctrl+Z", undo.undo, lambda: needs.song() and undo.canUndo(), icon="undo"),
+        Do("redo", "Redo", "Ctrl+Shift+Z or Ctrl+Y", undo.redo, lambda: needs.song() and undo.canRedo(),
+           icon="redo"),
+        None,
+        Do("select-eight", "Select this eight", "E", editor.select_eight, needs.project),
+        Do("extend", "Select one more eight", "Shift+E", partial(editor.select_eight, extend=True),
+           needs.project),
+        Do("select-section", "Select this section", "A", editor.select_section, needs.project),
+        Do("deselect", "Select nothing", "Shift+A", partial(studio.select, None), lambda: studio.selection),
+        None,
+        Do("lock", "Lock", "K", editor.toggle_lock, needs.take, lambda: editor.is_locked, "lock"),
+        Do("again", "Dance it another way", "R", editor.redo, needs.take, icon="again"),
+        Do("again-all", "Redo all that is not locked", "Shift+R", editor.redo_unlocked, needs.take),
+        Do("copy", "Copy to where the music returns", "Ctrl+D", editor.copy_to_returns, needs.take,
+           icon="copy"),
+        Do("borrow", "Take it from another take…", "Ctrl+T", partial(small.borrow, window, studio, editor),
+           lambda: needs.take() and studio.project and studio.project.entries[1:], icon="borrow"),
+        None,
+        Do("swap", "Swap this move…", "W", lambda: window.inspector.swap_move(), needs.body),
+        Do("step-up", "Raise this step", "Alt+Up", partial(editor.nudge_step, 1), needs.line),
+        Do("step-down", "Lower this step", "Alt+Down", partial(editor.nudge_step, -1), needs.line),
+        None,
+        Do("cancel", "Cancel the work under way", "Ctrl+.", lambda: window.activity.cancel()),
+        Do("keep", "Stop the search and keep its best", "Ctrl+Shift+Return", window.proposer.stop_and_keep,
+           lambda: window.proposer.can_keep_draft),
+    ]
+
+
+def _takes(window: "Window", needs: _Needs) -> Menu:
+    proposer, studio, editor = window.proposer, window.studio, window.editor
+    ablations = [key for key, method in METHODS.items() if method.kind == "body"]
+
+    def star() -> None:
+        studio.change_entry("Star", starred=not (studio.entry and studio.entry.starred))
+
+    return [
+        Do("make", "Make a take", "Ctrl+Return", proposer.make, needs.project),
+        Do("surprise", "Surprise me", "Ctrl+N", proposer.surprise, needs.project),
+        Do("more", "More like this", "Ctrl+Shift+M", proposer.more_like_this, needs.take),
+        Do("adopt", "Use this take’s settings", "Ctrl+U", lambda: window.inspector.adopt_settings(),
+           needs.take),
+        None,
+        Do("next-take", "Next take", "N", lambda: window.gallery.step(1), needs.take),
+        Do("last-take", "Previous take", "P", lambda: window.gallery.step(-1), needs.take),
+        Do("star", "Star", "S", star, needs.take, lambda: studio.entry and studio.entry.starred, "star"),
+        Do("rename", "Rename", "F2", lambda: window.gallery.rename(), needs.take),
+        Do("annotate", "Write a note", "Shift+F2", lambda: window.inspector.annotate(), needs.take),
+        Do("duplicate", "Duplicate", "Ctrl+Shift+N", editor.duplicate_take, needs.take),
+        Do("delete", "Delete", "Del or Ctrl+Backspace", editor.delete_takes, needs.take, icon="trash"),
+        Do("filter", "Filter", "Ctrl+F", lambda: window.gallery.search.setFocus(), needs.take),
+        Do("sort", "Sort another way", "Ctrl+Shift+F", lambda: window.gallery.next_order(), needs.take),
+        None,
+        Do("seven", "Compare the paper’s seven methods", "Ctrl+7", proposer.compare_methods, needs.project),
+        Do("ablations", "Compare named moves with simpler searches", "Ctrl+8",
+           partial(proposer.compare_methods, ablations), needs.project),
+        Do("starred", "Compare the starred takes", "Ctrl+9", studio.compare_starred, needs.take),
+        Do("alone", "Show this take alone", "Ctrl+0", lambda: window.gallery.step(0),
+           lambda: studio.shown[1:]),
+        Do("scores", "All scores of the takes on stage…", "Ctrl+I",
+           lambda: Scoreboard(window, studio, window.figures).open(), needs.take),
+        None,
+        Do("blind", "Blind test…", "Ctrl+B", lambda: BlindTest(window, studio, window.documents).open(),
+           needs.take),
+        Do("results", "Blind test results…", "Ctrl+Shift+B",
+           lambda: StudyResults(window, studio, window.documents).open(), needs.project),
+    ]
+
+
+def _counts(window: "Window", project: Test) -> Menu:
+    counter, studio = window.counter, window.studio
+
+    def other_metre() -> None:
+        counter.set_metre(3 if studio.counts and studio.counts.metre == 4 else 4)
+
+    return [
+        Do("one", "This is count 1", "1", counter.count_one, project),
+        Do("one-onwards", "This is count 1, from here on", "2", partial(counter.count_one, onwards=True),
+           project),
+        Do("half", "Half time", "H", counter.half_time, project),
+        Do("double", "Double time", "D", counter.double_time, project),
+        Do("shift", "Shift by half a beat", "Shift+H", counter.shift_half, project),
+        Do("tap", "Tap the tempo", "T", counter.tap, project),
+        Do("tempo", "Type the tempo", "Shift+T", lambda: window.inspector.type_tempo(), project),
+        Do("metre", "Count in sixes", "6", other_metre, project,
+           lambda: studio.counts and studio.counts.metre == 3),
+        Do("spare", "Add spare counts here", "4", lambda: window.inspector.counts.add_spare(), project),
+        Do("unspare", "Remove the nearest spare counts", "5", counter.remove_spare, project),
+        None,
+        Do("split", "Split the section here", "X", counter.split_section, project),
+        Do("merge", "Merge the section with the one before", "J", counter.merge_section, project),
+        Do("move-section", "Start the nearest section here", "Shift+X", counter.move_section, project),
+        Do("name-section", "Rename the section…", "Shift+J",
+           lambda: small.rename_section(window, studio, counter.section), project),
+        None,
+        Do("fit", "Fit the takes to the counts", "Ctrl+Shift+R", window.proposer.fit_to_counts,
+           lambda: project() and studio.project and studio.project.on_earlier_counts()),
+    ]
+
+
+def _cast(window: "Window", body: Test) -> Menu:
+    def on_panel(method: str) -> None:
+        getattr(window.inspector.show_cast(), method)()
+
+    return [
+        Do("add-dancer", "Add a dancer", "Ctrl+Shift+A", partial(on_panel, "add_dancer"), body),
+        Do("absent", "Mark the dancer absent or present", "Ctrl+Shift+X", partial(on_panel, "toggle_absent"),
+           body),
+        Do("highlight", "Pick out the next dancer", "Y", window.studio.next_dancer, body),
+        Do("refill", "Fill in the selection again", "Shift+Y", partial(on_panel, "refill_selection"), body),
+        None,
+        Do("add-formation", "Add a formation here", "G", partial(on_panel, "add_formation"), body),
+        Do("remove-formation", "Remove this formation", "Shift+G", partial(on_panel, "remove_formation"),
+           body),
+        Do("lock-formation", "Lock or unlock this formation", "Shift+K", partial(on_panel, "toggle_lock"),
+           body),
+        Do("next-formation", "Next formation", "Shift+N", partial(on_panel, "next_formation"), body),
+        Do("last-formation", "Previous formation", "Shift+P", partial(on_panel, "previous_formation"), body),
+    ]
+
+
+def _play(window: "Window", needs: _Needs) -> Menu:
+    go, player = window.rehearsal, window.studio.player
+    return [
+        Do("play", "Play or pause", "Space", player.toggle, needs.song, icon="play"),
+        Do("start", "Back to the start", "Home", go.to_start, needs.song, icon="start"),
+        Do("next-count", "Next count", "Right", partial(go.by_count, 1), needs.song),
+        Do("last-count", "Previous count", "Left", partial(go.by_count, -1), needs.song),
+        Do("next-eight", "Next eight", "Shift+Right", partial(go.by_eight, 1), needs.project),
+        Do("last-eight", "Previous eight", "Shift+Left", partial(go.by_eight, -1), needs.project),
+        Do("next-section", "Next section", "Alt+Right", partial(go.by_section, 1), needs.project),
+        Do("last-section", "Previous section", "Alt+Left", partial(go.by_section, -1), needs.project),
+        None,
+        Do("loop", "Loop the selection", "L", go.toggle_loop, needs.song, lambda: player.loop, "loop"),
+        Do("slower", "Slower", ",", partial(go.change_speed, -0.05), needs.song),
+        Do("faster", "Faster", ".", partial(go.change_speed, 0.05), needs.song),
+        Do("full-speed", "Full speed", "0", partial(go.set_speed, 1.0), needs.song),
+        Do("count-in", "Count in “5, 6, 7, 8”", "I", go.toggle_count_in, needs.project,
+           lambda: player.practice.count_in, "count-in"),
+        Do("click", "Click on the counts", "C", go.toggle_click, needs.project, lambda: player.practice.click,
+           "click"),
+        None,
+        Do("delay", "Delay for wireless speakers…", "Shift+D",
+           partial(small.set_delay, window, player, window.preferences)),
+        Do("reconnect", "Reconnect the sound", "Shift+C", player.reconnect, needs.song),
+    ]
+
+
+def _view(window: "Window", needs: _Needs) -> Menu:
+    studio = window.studio
+    return [
+        *(_camera(studio, view, f"Alt+{number}", needs.project) for number, view in enumerate(VIEWS, 1)),
+        None,
+        _switch(studio, "mirror", "Mirror view", "M", "mirror"),
+        _switch(studio, "counts", "Large count", "8", "count"),
+        _switch(studio, "names", "Dancers’ names", "Shift+M"),
+        _switch(studio, "inset", "Top-view inset", "Shift+I"),
+        _switch(studio, "matrices", "Matrices on stage", "Shift+B"),
+        Do("visual", "Next visual", "V", lambda: window.inspector.take.next_visual(), needs.take),
+        None,
+        *(_tab(window, index, name, needs.project) for index, name in enumerate(TABS)),
+        None,
+        Do("zoom-in", "Zoom in on the timeline", "Ctrl++ or Ctrl+=", lambda: window.timeline.zoom(1.5),
+           needs.song),
+        Do("zoom-out", "Zoom out", "Ctrl+-", lambda: window.timeline.zoom(1 / 1.5), needs.song),
+        Do("full-screen", "Full screen", "F or F11", window.toggle_full_screen, needs.song,
+           window.isFullScreen, "expand"),
+        Do("dark", "Dark theme", "Ctrl+Shift+L", window.toggle_theme, None, lambda: window.preferences.dark),
+    ]
+# fmt: on
+
+
+def _camera(studio: Studio, view: str, keys: str, needs: Test) -> Do:
+    return Do(
+        view, VIEWS[view], keys, partial(studio.view, view=view), needs, lambda: studio.viewing.view == view
+    )
+
+
+def _switch(studio: Studio, name: str, title: str, keys: str, icon: str | None = None) -> Do:
+    def is_on() -> object:
+        return getattr(studio.viewing, name)
+
+    return Do(f"show-{name}", title, keys, lambda: studio.view(**{name: not is_on()}), None, is_on, icon)
+
+
+def _tab(window: "Window", index: int, name: str, needs: Test) -> Do:
+    return Do(
+        f"tab-{index}",
+        f"{name} panel",
+        f"Ctrl+{index + 1}",
+        lambda: window.inspector.setCurrentIndex(index),
+        needs,
+    )

@@ -1,0 +1,203 @@
+"""The move browser: preview any move at the song's tempo, ban or require it, or swap it in."""
+
+from functools import partial
+from time import perf_counter
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget, QSizePolicy, QWidget
+
+from core.body.dance import BodyDance
+from core.body.preview import preview_dance
+from core.describe import sided
+from core.moves.move import STYLES, Move
+from core.take import Take
+from gui.controls import button, check, choice, column, note, row
+from gui.panels.make import DIFFICULTIES
+from gui.studio import tasks
+from gui.studio.editor import Editor
+from gui.studio.proposer import Proposer
+from gui.studio.studio import Studio
+from gui.work.lane import Job
+from renderers.compose import paint_pane
+from renderers.palette import NIGHT
+from renderers.scene import Pane
+
+_RANKED = "ranked"
+
+
+class Preview(QWidget):
+    """One move, over and over, on a clock of its own."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Preview of the move")
+        self.setFixedHeight(168)
+        self.take: Take | None = None
+        self._began = 0.0
+        self._frames = QTimer(self, interval=33)
+        self._frames.timeout.connect(self.update)
+
+    def show_take(self, take: Take | None) -> None:
+        self.take, self._began = take, perf_counter()
+        self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._frames.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._frames.stop()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.take and isinstance(self.take.dance, BodyDance):
+                time = (perf_counter() - self._began) % self.take.dance.beats[-1]
+                paint_pane(painter, QRectF(self.rect()), Pane(self.take), time)
+            else:
+                painter.fillRect(self.rect(), NIGHT)
+
+
+class MovesPanel(QWidget):
+    def __init__(self, studio: Studio, proposer: Proposer, editor: Editor) -> None:
+        super().__init__()
+        self._studio, self._proposer, self._editor = studio, proposer, editor
+        self._library: list[Move] = []
+        self._ranked: list[Move] = []
+        self._ranked_at: tuple[str, float] | None = None
+        self._asked_for: tuple[str | None] | None = None
+        self.listed: list[Move] = []
+        self.preview, self.cues = Preview(), note()
+        self.cues.setFixedHeight(66)
+        self.cues.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.search = QLineEdit(placeholderText="Find a move", accessibleName="Find a move")
+        self.group = choice(
+            "Which moves", {None: "All styles", **STYLES, _RANKED: "Best here"}, self._choose_group
+        )
+        self.group.setMinimumContentsLength(8)
+        self.list = QListWidget(accessibleName="Moves", uniformItemSizes=True, minimumHeight=90)
+        self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.other_side = check("Other side", lambda _: self._show_move())
+        self.ban = check("Ban", partial(self._rule, "banned", "required"))
+        self.require = check("Require", partial(self._rule, "required", "banned"))
+        self.use = button("Dance it here", self._swap_in, primary=True)
+        options = row(self.other_side, self.ban, self.require)
+        self.setLayout(
+            column(self.preview, self.cues, row(self.search, self.group), self.list, options, self.use)
+        )
+        self.search.textChanged.connect(self._list_moves)
+        self.list.currentRowChanged.connect(self._show_move)
+        self.list.itemActivated.connect(self._swap_in)
+        proposer.settings_changed.connect(self._list_moves)
+        studio.changed.connect(self._refresh)
+
+    @property
+    def chosen(self) -> Move | None:
+        return self.listed[self.list.currentRow()] if 0 <= self.list.currentRow() < len(self.listed) else None
+
+    def rank_for_playhead(self) -> None:
+        """List what could replace the move under the playhead, the best first."""
+        studio, entry = self._studio, self._studio.entry
+        if not entry or not isinstance(entry.take.dance, BodyDance):
+            return
+        time = studio.player.time + 0.01
+
+        def done(moves: list[Move]) -> None:
+            self._ranked, self._ranked_at = moves, (entry.id, time)
+            self.group.show_value(_RANKED)
+            self.search.clear()
+            self._list_moves()
+            self.list.setCurrentRow(0)
+            self.list.setFocus()
+
+        call = partial(tasks.ranked_moves, entry.take, studio.analysis, time, studio.dancer)
+        studio.asked.submit(Job("Ranking the moves", lambda: call, done))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_moves()
+
+    def _choose_group(self, group: str | None) -> None:
+        if group == _RANKED:
+            self.rank_for_playhead()
+        self._list_moves()
+
+    def _fetch_library(self) -> None:
+        own = self._proposer.settings.own_moves
+
+        def done(moves: list[Move]) -> None:
+            self._library = moves
+            self._list_moves()
+
+        def ended() -> None:
+            if job.cancelled:
+                self._asked_for = None
+
+        if self._asked_for != (own,):
+            self._asked_for = (own,)
+            job = Job("Reading the moves", lambda: partial(tasks.all_moves, own), done, ended=ended)
+            self._studio.figures.submit(job, first=True)
+
+    def _list_moves(self) -> None:
+        if not self.isVisible():
+            return
+        self._fetch_library()
+        group, wanted, chosen, settings = (
+            self.group.value,
+            self.search.text().casefold(),
+            self.chosen,
+            self._proposer.settings,
+        )
+        moves = (
+            self._ranked if group == _RANKED else [m for m in self._library if not group or group in m.styles]
+        )
+        self.list.blockSignals(True)
+        self.list.clear()
+        self.listed = [move for move in moves if wanted in f"{move.name} {move.key}".casefold()]
+        for move in self.listed:
+            rule = " · banned" * (move.key in settings.banned) + " · required" * (
+                move.key in settings.required
+            )
+            self.list.addItem(f"{move.name} · {move.counts} counts{rule}")
+        keys = [move.key for move in self.listed]
+        self.list.setCurrentRow(keys.index(chosen.key) if chosen and chosen.key in keys else 0)
+        self.list.blockSignals(False)
+        self._show_move()
+
+    def _show_move(self) -> None:
+        move, counts, settings = self.chosen, self._studio.counts, self._proposer.settings
+        self._refresh()
+        if not move or not counts:
+            self.preview.show_take(None)
+            self.cues.clear()
+            return
+        move = move.at_tempo(counts.tempo)
+        dance = preview_dance(move, tempo=counts.tempo, mirrored=self.other_side.isChecked())
+        self.preview.show_take(Take(settings=settings, tracker=counts.tracker, dance=dance, alignment=0))
+        cues = "   ".join(
+            f"{count}\N{NO-BREAK SPACE}{cue}" for count, cue in enumerate(move.cues, 1) if cue != "…"
+        )
+        cues = sided(cues, self.other_side.isChecked())
+        self.cues.setText(f"{DIFFICULTIES[move.difficulty]}{', in half time' * (move.pace == 2)}.   {cues}")
+        self.ban.setChecked(move.key in settings.banned)
+        self.require.setChecked(move.key in settings.required)
+
+    def _refresh(self) -> None:
+        entry = self._studio.entry
+        if self._ranked_at and (not entry or entry.id != self._ranked_at[0]):
+            self._ranked, self._ranked_at = [], None
+            self.group.show_value(None)
+            self._list_moves()
+        self.use.setEnabled(bool(self.chosen and entry and entry.take.dance.kind == "body"))
+
+    def _rule(self, rule: str, opposite: str, on: bool) -> None:
+        if move := self.chosen:
+            settings = self._proposer.settings
+            rules = {
+                name: tuple(key for key in getattr(settings, name) if key != move.key)
+                for name in (rule, opposite)
+            }
+            self._proposer.adjust(**rules | ({rule: (*rules[rule], move.key)} if on else {}))
+
+    def _swap_in(self) -> None:
+        if (move := self.chosen) and self.use.isEnabled():
+            ranked_at = self._ranked_at if self.group.value == _RANKED else None
+            self._editor.swap_move(move.key, ranked_at[1] if ranked_at else self._studio.player.time + 0.01)

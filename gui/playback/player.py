@@ -1,0 +1,158 @@
+"""The one clock that every picture in the window follows."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.audio.practice import Practice
+from core.audio.song import Song
+from core.audio.soundtrack import Soundtrack
+from core.counts.model import Counts
+from core.model import Span
+from gui.playback.speaker import Speaker
+
+_FRAME_MS = 16
+_SHORTEST = 0.05
+
+
+class Player(QObject):
+    moved = Signal(float)
+    """The playhead's time, on every frame while playing and after each seek."""
+    changed = Signal()
+    """Playing, looping, the practice settings or the device."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.time = 0.0
+        self.count_in: int | None = None
+        """The number being called before the music starts."""
+        self.practice = Practice()
+        self.loop: Span | None = None
+        self.delay = 0.0
+        """Seconds by which wireless speakers lag."""
+        self.is_silent = False
+        self._song: Song | None = None
+        self._counts: Counts | None = None
+        self._speaker = Speaker()
+        self._tracks: Iterator[Soundtrack] = iter(())
+        self._track: Soundtrack | None = None
+        self._track_began = 0.0
+        self._frames = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
+        self._frames.timeout.connect(self._follow)
+
+    @property
+    def playing(self) -> bool:
+        return self._track is not None
+
+    @property
+    def duration(self) -> float:
+        return self._song.duration if self._song else 0.0
+
+    def load(self, song: Song | None) -> None:
+        self.pause()
+        self._song, self._counts, self.loop = song, None, None
+        if song and not self._speaker.has_device:
+            self.reconnect()
+        self.seek(0.0)
+        self.changed.emit()
+
+    def reconnect(self) -> None:
+        """Open the system's default device again, as after plugging in speakers."""
+        self._speaker.connect()
+        self.is_silent = not self._speaker.has_device
+        self._resume()
+
+    def set_counts(self, counts: Counts) -> None:
+        if counts is not self._counts:
+            self._counts = counts
+            if self.practice.click:
+                self._resume()
+
+    def set_practice(self, practice: Practice) -> None:
+        self.practice = practice
+        self._resume()
+
+    def set_loop(self, loop: Span | None) -> None:
+        self.loop = loop if loop and min(loop[1], self.duration) - loop[0] > _SHORTEST else None
+        self._resume()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
+    def play(self) -> None:
+        if self.time > self.duration - _SHORTEST:
+            self.time = 0.0
+        self._start(count_in=self.practice.count_in)
+
+    def play_spans(self, spans: Sequence[Span]) -> None:
+        """Play a few moments one after another, then stop."""
+        self._sound(iter([self._soundtrack(span, count_in=False) for span in spans]))
+
+    def pause(self) -> None:
+        self._speaker.stop()
+        self._frames.stop()
+        self._track, self._tracks, self.count_in = None, iter(()), None
+        self.moved.emit(self.time)
+        self.changed.emit()
+
+    def seek(self, time: float) -> None:
+        self.time = min(max(time, 0.0), self.duration)
+        if self.playing:
+            self._start(count_in=False)
+        self.moved.emit(self.time)
+
+    def close(self) -> None:
+        self.pause()
+        self._speaker.close()
+
+    def _resume(self) -> None:
+        if self.playing:
+            self._start(count_in=False)
+        self.changed.emit()
+
+    def _start(self, *, count_in: bool) -> None:
+        if not self._song:
+            return
+        start, end = self.loop or (0.0, self.duration)
+        if self.loop and not start <= self.time < end - _SHORTEST:
+            self.time = start
+        first = self._soundtrack((self.time, end), count_in=count_in)
+        again = (
+            itertools.repeat(self._soundtrack(self.loop, count_in=self.practice.count_in))
+            if self.loop
+            else ()
+        )
+        self._sound(itertools.chain([first], again))
+
+    def _soundtrack(self, span: Span, *, count_in: bool) -> Soundtrack:
+        assert self._song
+        return Soundtrack(self._song, self._counts, span, replace(self.practice, count_in=count_in))
+
+    def _sound(self, tracks: Iterator[Soundtrack]) -> None:
+        # The speaker's thread and the playhead each walk the list at their own pace.
+        heard, self._tracks = itertools.tee(tracks)
+        self._track, self._track_began = next(self._tracks), 0.0
+        self._speaker.play(block for track in heard for block in track.blocks())
+        self._frames.start()
+        self.changed.emit()
+
+    def _follow(self) -> None:
+        if self.is_silent == self._speaker.has_device:
+            self.is_silent = not self.is_silent
+            self.changed.emit()
+        elapsed = self._speaker.elapsed - self.delay
+        while self._track and elapsed >= self._track_began + self._track.duration:
+            self.time = self._track.song_time(self._track.duration)
+            self._track_began += self._track.duration
+            self._track = next(self._tracks, None)
+        if not self._track:
+            self.pause()
+            return
+        self.time = self._track.song_time(elapsed - self._track_began)
+        self.count_in = self._track.count_in_number(elapsed - self._track_began)
+        self.moved.emit(self.time)

@@ -1,0 +1,39 @@
+"""What the window remembers between runs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings
+
+from core.places import data_folder
+
+_RECENT = 12
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._store = QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+    @property
+    def dark(self) -> bool:
+        return bool(self._store.value("dark", True, bool))
+
+    @property
+    def delay(self) -> float:
+        """Seconds by which the speakers lag."""
+        return self._store.value("delay", 0.0, float) or 0.0  # type: ignore[return-value]
+
+    @property
+    def geometry(self) -> QByteArray:
+        return self._store.value("geometry", QByteArray(), QByteArray)  # type: ignore[return-value]
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in self._store.value("recent", [], list) or []]  # type: ignore[attr-defined]
+
+    def keep(self, name: str, value: object) -> None:
+        self._store.setValue(name, value)
+        self._store.sync()
+
+    def note_recent(self, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self.recent])
+        self.keep("recent", [str(path) for path in paths][:_RECENT])

@@ -1,0 +1,109 @@
+"""Correcting the counts and the sections, at the playhead."""
+
+from time import perf_counter
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.counts import corrections, section_edits
+from core.counts.model import Metre
+from core.errors import EightcountError
+from gui.studio.studio import Studio
+
+_ENOUGH_TAPS = 4
+_LAST_TAP_MS = 2000
+
+
+class Counter(QObject):
+    tapped = Signal(str)
+    """What the tap button should say."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        self._taps: list[float] = []
+        self._in_song_time = False
+        self._last_tap = QTimer(self, singleShot=True, interval=_LAST_TAP_MS)
+        self._last_tap.timeout.connect(self.finish_tapping)
+        studio.song_changed.connect(self._taps.clear)
+
+    @property
+    def section(self) -> int:
+        """The selected section, or else the one at the playhead."""
+        studio = self._studio
+        assert studio.counts
+        return studio.counts.section_at((studio.selection[0] if studio.selection else self._now) + 0.02)
+
+    def count_one(self, *, onwards: bool = False) -> None:
+        self._studio.correct_counts("Set count 1", corrections.count_one, self._now, onwards=onwards)
+
+    def half_time(self) -> None:
+        self._studio.correct_counts("Half time", corrections.half_time)
+
+    def double_time(self) -> None:
+        self._studio.correct_counts("Double time", corrections.double_time)
+
+    def shift_half(self) -> None:
+        self._studio.correct_counts("Shift by half a beat", corrections.shift_half)
+
+    def set_tempo(self, tempo: float) -> None:
+        if analysis := self._studio.analysis:
+            self._studio.correct_counts(
+                "Set the tempo", corrections.set_tempo, tempo, accents=analysis.accents
+            )
+
+    def set_metre(self, metre: Metre) -> None:
+        self._studio.correct_counts("Change the metre", corrections.set_metre, metre)
+
+    def add_spare(self, number: int) -> None:
+        self._studio.correct_counts("Add spare counts", corrections.add_spare_counts, self._now, number)
+
+    def remove_spare(self) -> None:
+        self._studio.correct_counts("Remove spare counts", corrections.remove_spare_counts, self._now)
+
+    def split_section(self) -> None:
+        self._studio.correct_counts("Split a section", section_edits.split_section, self._now)
+
+    def merge_section(self) -> None:
+        self._studio.correct_counts("Merge sections", section_edits.merge_sections, self.section)
+
+    def move_section(self) -> None:
+        """Bring the nearest start of a section to the playhead."""
+        sections = self._studio.counts.sections if self._studio.counts else ()
+        nearest = min(range(1, len(sections)), key=lambda i: abs(sections[i].start - self._now), default=0)
+        self._studio.correct_counts("Move a section", section_edits.move_section, nearest, self._now)
+
+    def tap(self) -> None:
+        """Taps along with the music set its phase too; taps in silence set only the tempo."""
+        playing = self._studio.player.playing
+        if playing != self._in_song_time:
+            self._taps.clear()
+        self._in_song_time = playing
+        self._taps.append(self._now if playing else perf_counter())
+        self._last_tap.start()
+        try:
+            self.tapped.emit(f"{corrections.tapped_tempo(self._taps):.0f}")
+        except EightcountError:
+            self.tapped.emit("Again…")
+
+    def finish_tapping(self) -> None:
+        taps, analysis = self._taps.copy(), self._studio.analysis
+        self._taps.clear()
+        self._last_tap.stop()
+        self.tapped.emit("Tap")
+        if len(taps) < _ENOUGH_TAPS or not analysis:
+            self._studio.told.emit(f"Tap at least {_ENOUGH_TAPS} counts to set the tempo.")
+        elif self._in_song_time:
+            self._studio.correct_counts(
+                "Tap the tempo", corrections.tap_tempo, taps, accents=analysis.accents
+            )
+        else:
+            self._studio.correct_counts(
+                "Tap the tempo",
+                lambda counts: corrections.set_tempo(
+                    counts, corrections.tapped_tempo(taps), accents=analysis.accents
+                ),
+            )
+
+    @property
+    def _now(self) -> float:
+        return self._studio.player.time

@@ -1,0 +1,180 @@
+"""Making takes: the first gallery, the ones asked for, and variations."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core import editing
+from core.counts.model import Counts
+from core.describe import method_in_words
+from core.generate import make_take
+from core.methods import PAPER_METHODS
+from core.project.model import Entry, counts_mark
+from core.proposals import first_proposals, surprise
+from core.settings import Settings
+from core.take import Take
+from gui.studio import tasks
+from gui.studio.studio import Studio
+from gui.work.lane import Call, Job, Lane
+
+_VARIATIONS = 3
+
+
+@dataclass(frozen=True)
+class _Order:
+    title: str
+    maker: Callable[..., Take]
+    """Takes the analysis."""
+    visual: str | None
+    beside: list[str] = field(default_factory=list)
+    """The takes that it joins on stage; shared by the orders of one comparison."""
+    name: str | None = None
+    like: Entry | None = None
+    watched: bool = False
+    """Its search is shown on stage."""
+    unasked: bool = False
+    """It is no step of undo, and does not take the stage."""
+    followers: Sequence["_Order"] = ()
+
+
+def new_seed() -> int:
+    return random.randrange(1, 100_000)
+
+
+class Proposer(QObject):
+    settings_changed = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        self.settings = Settings()
+        """For the next take. Its seed is used only if `fixed_seed`."""
+        self.fixed_seed = False
+        self.visual: str | None = None
+
+    def adjust(self, **changes: Any) -> None:
+        self.settings = self.settings.but(**changes)
+        self.settings_changed.emit()
+
+    def adopt_settings(self) -> None:
+        """Make the next take with the current take's settings."""
+        if entry := self._studio.entry:
+            self.settings, self.visual = entry.take.settings, entry.visual
+            self.settings_changed.emit()
+
+    def fill_gallery(self) -> None:
+        """The first take has the machine to itself; the others follow it."""
+        studio = self._studio
+        assert studio.counts
+        first, *rest = [
+            _Order("Proposing dances", partial(make_take, settings=settings), visual, unasked=True)
+            for settings, visual in first_proposals(studio.counts)
+        ]
+        self._submit(studio.asked, replace(first, watched=True, followers=rest))
+
+    def make(self) -> None:
+        settings = self.settings if self.fixed_seed else self.settings.but(seed=new_seed())
+        order = _Order("Making a take", partial(make_take, settings=settings), self.visual, watched=True)
+        self._submit(self._studio.asked, order)
+
+    def surprise(self) -> None:
+        if counts := self._studio.counts:
+            maker = partial(make_take, settings=surprise(counts, self.settings, new_seed()))
+            self._submit(self._studio.asked, _Order("Making a surprise", maker, None, watched=True))
+
+    def more_like_this(self) -> None:
+        if entry := self._studio.entry:
+            beside = [entry.id]
+            for _ in range(_VARIATIONS):
+                maker = partial(editing.vary, entry.take, seed=new_seed(), locks=entry.locks)
+                self._submit(
+                    self._studio.asked, _Order("Making variations", maker, entry.visual, beside, like=entry)
+                )
+
+    def compare_methods(self, methods: Sequence[str] = PAPER_METHODS) -> None:
+        """Put one take of each method on stage, making those that the project lacks."""
+        studio, beside = self._studio, list[str]()
+        assert studio.project
+        stale = {entry.id for entry in studio.project.on_earlier_counts()}
+        usable = [entry for entry in studio.project.entries if not entry.edited and entry.id not in stale]
+        for method in methods:
+            settings = self.settings.but(method=method)
+            if found := next((entry for entry in usable if entry.take.settings == settings), None):
+                beside.append(found.id)
+                studio.choose(beside[0], beside)
+            else:
+                maker, name = partial(make_take, settings=settings), method_in_words(method)
+                self._submit(studio.asked, _Order("Making the methods", maker, self.visual, beside, name))
+
+    @property
+    def can_keep_draft(self) -> bool:
+        """Whether a search's best so far is a whole dance. A body's is only a sketch."""
+        draft, counts = self._studio.draft, self._studio.counts
+        if not (draft and counts and draft.visual):
+            return False
+        return draft.take.dance.kind == "line" and draft.take.dance.times[-1] >= counts.duration - 0.1
+
+    def stop_and_keep(self) -> None:
+        job, draft = self._studio.asked.running, self._studio.draft
+        if job and job.done and not job.cancelled and draft and self.can_keep_draft:
+            self._studio.asked.cancel(job)
+            job.done(draft.take)
+
+    def fit_to_counts(self, *, unasked: bool = False) -> None:
+        """Bring takes onto the corrected counts. One that the user has worked on stays, beside its copy."""
+        studio = self._studio
+        started: list[tuple[list[Entry], Counts]] = []
+
+        def prepare() -> Call | None:
+            if not studio.project or not (stale := studio.project.on_earlier_counts()):
+                return None
+            started.append((stale, studio.project.counts))
+            return partial(tasks.refit_takes, [entry.take for entry in stale], studio.analysis)
+
+        def done(takes: list[Take]) -> None:
+            (stale, counts), project = started[0], studio.project
+            if project and project.counts is counts:
+                project = project.refitted(zip(stale, takes, strict=True))
+                if unasked and not studio.undo_stack.count():
+                    studio.show(project)
+                else:
+                    studio.commit("Fit the takes to the counts", project)
+
+        (studio.ideas if unasked else studio.asked).submit(
+            Job("Fitting the takes to the counts", prepare, done)
+        )
+
+    def _submit(self, lane: Lane, order: _Order) -> None:
+        studio, made_on = self._studio, list[int]()
+
+        def prepare() -> Call | None:
+            made_on[:] = [counts_mark(studio.counts)] if studio.counts else []
+            maker = partial(tasks.watched, order.maker, order.visual) if order.watched else order.maker
+            return partial(maker, studio.analysis) if studio.analysis else None
+
+        def done(take: Take) -> None:
+            assert studio.project
+            project = studio.project.adding(take, visual=order.visual, name=order.name)
+            entry = project.entries[-1].but(made_on=made_on[0])
+            if order.like:
+                entry = entry.but(locks=order.like.locks, made_on=order.like.made_on)
+            if order.watched:
+                studio.draft = None
+            for follower in order.followers:
+                self._submit(studio.ideas, follower)
+            if order.unasked:
+                studio.show(project.replacing(entry))
+                return
+            studio.commit("New take", project.replacing(entry))
+            order.beside.append(entry.id)
+            studio.choose(order.beside[0], order.beside)
+
+        job = Job(order.title, prepare, done)
+        if order.watched:
+            job.preview = studio.show_draft
+            job.ended = lambda: studio.show_draft(None) if lane.running is None else None
+        lane.submit(job)

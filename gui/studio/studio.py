@@ -1,0 +1,280 @@
+"""What is open in the window. Widgets read it, change it through `commit`, and listen to its signals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.analysis.model import Analysis
+from core.audio.song import Samples, Song
+from core.counts.model import Counts
+from core.errors import EightcountError
+from core.limits import MAX_PANES
+from core.model import Span
+from core.project.change import Change
+from core.project.model import Entry, Project
+from core.take import Take
+from gui.playback.player import Player
+from gui.studio import tasks
+from gui.work.lane import Job, Lane
+from renderers.scene import Look, Pane, Scene, View
+
+_UNDO_STEPS = 300
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """How the stage is seen. It is no part of the project."""
+
+    view: View = "front"
+    mirror: bool = False
+    names: bool = False
+    inset: bool = False
+    counts: bool = False
+    matrices: bool = False
+
+
+class Studio(QObject):
+    song_changed = Signal()
+    changed = Signal()
+    """The project, the current take, the takes compared, or the draft."""
+    edited = Signal()
+    """The user changed the project, or undid a change."""
+    flushing = Signal()
+    """Whatever is half typed must be committed now."""
+    selection_changed = Signal()
+    view_changed = Signal()
+    told = Signal(str)
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.song: Song | None = None
+        self.waveform: Samples | None = None
+        self.project: Project | None = None
+        self.analysis: Analysis | None = None
+        self.music_picture: Samples | None = None
+        self.draft: tasks.Draft | None = None
+        """Shown in place of the current take while a search or a drag is under way."""
+        self.selection: Span | None = None
+        self.dancer: int | None = None
+        self.viewing = Viewing()
+        self._compared: list[str] = []
+        self.player = Player(self)
+        self.undo_stack = QUndoStack(self, undoLimit=_UNDO_STEPS)
+        self.asked = Lane(self)
+        """What the user is waiting for."""
+        self.ideas = Lane(self)
+        """Takes that nobody has asked for yet."""
+        self.figures = Lane(self)
+        """Scores, matrices and checks."""
+        self.listener = Lane(self, lasting=False)
+        self.exports = Lane(self, lasting=False)
+        self.lanes = (self.asked, self.exports, self.listener, self.ideas, self.figures)
+        for lane in self.lanes:
+            lane.failed.connect(self.failed)
+
+    @property
+    def counts(self) -> Counts | None:
+        return self.project.counts if self.project else None
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.project.entry(self.project.current) if self.project else None
+
+    @property
+    def take(self) -> Take | None:
+        """What the current pane shows."""
+        source = self.draft or self.entry
+        return source.take if source else None
+
+    @property
+    def shown(self) -> list[Entry]:
+        """The takes on stage: those being compared, or else the current one."""
+        if not self.project or not self.entry:
+            return []
+        compared = [entry for key in self._compared if (entry := self.project.entry(key))]
+        return compared if self.entry.id in self._compared else [self.entry]
+
+    def scene(self, *, drafts: bool = True) -> Scene | None:
+        viewing, shown, draft = self.viewing, self.shown, self.draft if drafts else None
+        if not self.project or not (shown or draft):
+            return None
+        look = Look(view=viewing.view, mirror=viewing.mirror, names=viewing.names, inset=viewing.inset)
+        panes = []
+        if draft and draft.visual:
+            panes.append(Pane(draft.take, replace(look, visual=draft.visual)))
+        for entry in [] if panes else shown:
+            current = entry is self.entry
+            styled = replace(look, visual=entry.visual, highlight=self.dancer if current else None)
+            panes.append(
+                Pane(draft.take if draft and current else entry.take, styled, entry.name if shown[1:] else "")
+            )
+        return Scene(tuple(panes), self.project.counts, show_counts=viewing.counts)
+
+    def load_song(self, heard: tasks.Heard | None) -> None:
+        """Forget the project, and start over with this song or with none."""
+        self.song, self.waveform = (heard.song, heard.waveform) if heard else (None, None)
+        self.project = self.analysis = self.music_picture = self.draft = self.selection = self.dancer = None
+        self._compared = []
+        self.undo_stack.clear()
+        self.player.load(self.song)
+        for signal in (self.song_changed, self.changed, self.selection_changed):
+            signal.emit()
+
+    def load_project(self, opened: tasks.Opened) -> None:
+        self.analysis, self.music_picture = opened.analysis, opened.music_picture
+        self.show(opened.project)
+        self.song_changed.emit()
+
+    def show(self, project: Project) -> None:
+        """Go on with `project`, leaving no step of undo: for proposals, votes and the choice of take."""
+        if project.entries and not project.entry(project.current):
+            earlier = [entry.id for entry in self.project.entries] if self.project else []
+            place = earlier.index(project.current) if project.current in earlier else 0
+            project = project.but(current=project.entries[min(place, len(project.entries) - 1)].id)
+        self.project = project
+        if self.analysis and self.analysis.counts is not project.counts:
+            self.analysis = self.analysis.counted(project.counts)
+        dance = self.entry.take.dance if self.entry else None
+        if not dance or dance.kind != "body" or self.dancer not in dance.present:
+            self.dancer = None
+        self.player.set_counts(project.counts)
+        self.changed.emit()
+
+    def commit(self, title: str, project: Project) -> None:
+        """Go on with `project`, as one step of undo."""
+        assert self.project
+        if forward := Change.between(self.project, project):
+            self.undo_stack.push(_Step(self, title, forward, Change.between(project, self.project)))
+
+    def change_entry(self, title: str, **changes: Any) -> None:
+        if self.project and self.entry and any(getattr(self.entry, key) != changes[key] for key in changes):
+            self.commit(title, self.project.replacing(self.entry.but(**changes)))
+
+    def rename(self, entry: Entry, name: str) -> None:
+        if self.project and (name := " ".join(name.split())) and name != entry.name:
+            self.commit("Rename", self.project.replacing(entry.but(name=self.project.free_name(name))))
+
+    def correct_counts(
+        self, title: str, correction: Callable[..., Counts], *args: Any, **kwargs: Any
+    ) -> None:
+        try:
+            if self.project:
+                self.commit(title, self.project.but(counts=correction(self.project.counts, *args, **kwargs)))
+        except EightcountError as error:
+            self.failed.emit(error)
+
+    def choose(self, current: str, compared: Sequence[str] | None = None) -> None:
+        """Make a take the current one and, if given, put `compared` on stage with it."""
+        self.flushing.emit()
+        if compared is not None:
+            others = [key for key in compared if key != current][: MAX_PANES - 1]
+            self._compared = [key for key in compared if key == current or key in others]
+            if len(compared) > MAX_PANES:
+                self.told.emit(f"The stage holds {MAX_PANES} takes at a time.")
+        if self.project:
+            self.show(self.project.but(current=current))
+
+    def compare_starred(self) -> None:
+        starred = [entry.id for entry in self.project.entries if entry.starred] if self.project else []
+        if len(starred) < 2:
+            self.told.emit("Star two or more takes first. Ctrl-click in the gallery compares any takes.")
+        else:
+            self.choose(starred[0], starred)
+
+    def show_draft(self, draft: tasks.Draft | None) -> None:
+        if draft is not self.draft:
+            self.draft = draft
+            self.changed.emit()
+
+    def select(self, span: Span | None) -> None:
+        if span != self.selection:
+            self.selection = span
+            if self.player.loop:
+                self.player.set_loop(span or (0.0, self.player.duration))
+            self.selection_changed.emit()
+
+    def view(self, **changes: Any) -> None:
+        self.viewing = replace(self.viewing, **changes)
+        self.view_changed.emit()
+
+    def choose_dancer(self, dancer: int | None) -> None:
+        self.dancer = dancer
+        self.view_changed.emit()
+
+    def next_dancer(self) -> None:
+        """Highlight each dancer in turn, and then nobody."""
+        if self.entry and self.entry.take.dance.kind == "body":
+            turns = [None, *self.entry.take.dance.present]
+            self.choose_dancer(turns[(turns.index(self.dancer) + 1) % len(turns)])
+
+    def edit_take(self, title: str, function: Callable[..., Take], *args: Any, **kwargs: Any) -> Job | None:
+        """Replace the current take by `function(take, analysis, *args, **kwargs)`, run in a child process."""
+        if not self.entry:
+            return None
+        entry_id, started_from = self.entry.id, list[Take]()
+
+        def prepare() -> Callable[..., Take] | None:
+            entry = self.project.entry(entry_id) if self.project else None
+            started_from[:] = [entry.take] if entry else []
+            return partial(function, entry.take, self.analysis, *args, **kwargs) if entry else None
+
+        def done(take: Take) -> None:
+            entry = self.project.entry(entry_id) if self.project else None
+            # An undo or a deletion in the meantime has the last word.
+            if self.project and entry and entry.take is started_from[0]:
+                if take == entry.take:
+                    self.told.emit("That changes nothing here.")
+                else:
+                    self.commit(title, self.project.replacing(entry.but(take=take, edited=True)))
+
+        return self.asked.submit(Job(title, prepare, done))
+
+    def edit_dance(self, title: str, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Job | None:
+        """As `edit_take`, for `function(dance, *args, **kwargs)`. See `tasks.edit_dance`."""
+        return self.edit_take(title, tasks.edit_dance, function, args, kwargs)
+
+    def background(self, function: Callable[..., Any], *args: Any, done: Callable[[Any], object]) -> Job:
+        return self.figures.submit(Job("", lambda: partial(function, *args), done))
+
+    def cancel_work(self) -> None:
+        """Stop all that is being done for this project. Exports have their own copy of it."""
+        for lane in self.lanes:
+            if lane is not self.exports:
+                lane.cancel(*lane.jobs)
+
+    def close(self) -> None:
+        self.player.close()
+        for lane in self.lanes:
+            lane.cancel(*lane.jobs)
+        for lane in self.lanes:
+            lane.close()
+
+
+class _Step(QUndoCommand):
+    def __init__(self, studio: Studio, title: str, forward: Change, backward: Change) -> None:
+        super().__init__(title)
+        self._studio, self._forward, self._backward = studio, forward, backward
+        self._done_before = False
+
+    def redo(self) -> None:
+        self._apply(self._forward)
+        self._done_before = True
+
+    def undo(self) -> None:
+        self._apply(self._backward)
+
+    def _apply(self, change: Change) -> None:
+        studio = self._studio
+        assert studio.project
+        project = change.applied_to(studio.project)
+        touched = [key for key, placed in change.entries.items() if placed]
+        # What undo and redo change should be in sight.
+        if touched and project.current not in touched and self._done_before:
+            project = project.but(current=touched[0])
+        studio.show(project)
+        studio.edited.emit()

@@ -1,0 +1,185 @@
+"""What the studio asks of its child processes. Nothing here may import Qt."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from core import editing
+from core.analysis.cache import cached_analysis
+from core.analysis.model import Analysis
+from core.analysis.music_matrix import overview
+from core.audio.cache import cached_song, keep_song
+from core.audio.song import Samples, Song
+from core.audio.waveform import waveform
+from core.choreography.repertoire import own_moves
+from core.counts.model import Counts
+from core.generate import dance_overview, make_take, scored_take
+from core.model import Span
+from core.moves.library import library
+from core.moves.move import Move
+from core.progress import Progress
+from core.project.file import read_project
+from core.project.model import Project, default_visual, new_project
+from core.project.song_link import OtherRecording, find_song, link_to
+from core.settings import Settings
+from core.take import Take
+
+_DRAFT_PIXELS = 192
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A song that can be played and drawn, though its analysis may be some way off."""
+
+    song: Song
+    waveform: Samples
+
+
+@dataclass(frozen=True)
+class Opened:
+    project: Project
+    analysis: Analysis
+    music_picture: Samples
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A take that is still being searched for or dragged."""
+
+    take: Take
+    matrix: Samples
+    visual: str | None = None
+    """With one it has the stage to itself; without, it stands in for the current take."""
+
+
+@dataclass(frozen=True)
+class ReferenceFigures:
+    fids: list[float | None]
+    floor: float
+    ceiling: float
+    diversity: float | None
+    """Among these takes."""
+
+
+def warm_up() -> None:
+    """Pay for the imports and the move library while the user is still choosing a song."""
+    for module in ("core.analysis.analyse", "core.choreography.compose"):
+        import_module(module)
+    library()
+
+
+def open_song(path: Path | None, start: float, duration: float | None, progress: Progress) -> Opened:
+    """Previews a `Heard`. With no path, the demo song."""
+    from core.audio.demo import demo_song_path
+
+    song = cached_song(
+        path or demo_song_path(), start=start, duration=duration, progress=progress.part(0, 0.3)
+    )
+    analysis = _analysed(song, progress)
+    keep_song(song, duration)
+    project = new_project(song, analysis.counts, whole=duration is None)
+    return Opened(project, analysis, overview(analysis.music))
+
+
+def open_project(path: Path, chosen: Path | None, insist: bool, progress: Progress) -> Opened:
+    """Previews a `Heard`. A `chosen` song must be the same recording, unless the user `insist`s."""
+    project = read_project(path)
+    link, reading = project.song, progress.part(0, 0.3)
+    song = link.load(chosen, reading) if chosen else find_song(link, path, reading)
+    if not link.matches(song):
+        if not insist:
+            raise OtherRecording(f"{song.path.name} is a different recording from {link.name}.")
+        project = project.but(song=link_to(song, whole=link.whole))
+    analysis = _analysed(song, progress)
+    keep_song(song, None if link.whole else link.duration)
+    return Opened(project, analysis.counted(project.counts), overview(analysis.music))
+
+
+def _analysed(song: Song, progress: Progress) -> Analysis:
+    progress.preview(lambda: Heard(song, waveform(song)))
+    return cached_analysis(song, progress=progress.part(0.3, 1).showing(None))
+
+
+def watched(maker: Callable[..., Take], visual: str | None, analysis: Analysis, progress: Progress) -> Take:
+    """Make a take, previewing `Draft`s."""
+
+    def draft(take: Take) -> Draft:
+        return Draft(
+            take, dance_overview(take, analysis.duration, _DRAFT_PIXELS), visual or default_visual(take)
+        )
+
+    return maker(analysis, progress=progress.showing(draft))
+
+
+def dragged(take: Take, analysis: Analysis, step: int, state: int, locks: Sequence[Span]) -> Draft:
+    moved = editing.set_step(take, analysis, step, state, locks=locks)
+    return Draft(moved, dance_overview(moved, analysis.duration, _DRAFT_PIXELS))
+
+
+def spliced(take: Take, analysis: Analysis, other: Take, span: Span, locks: Sequence[Span]) -> Take:
+    return editing.splice(take, other, analysis, span, locks=locks)
+
+
+def all_moves(own: str | None, progress: Progress) -> list[Move]:
+    """The user's moves, and then the library's by name."""
+    theirs = own_moves(Settings(own_moves=own), progress).values()
+    return [*theirs, *sorted(library().values(), key=lambda move: move.name.casefold())]
+
+
+def ranked_moves(take: Take, analysis: Analysis, time: float, dancer: int | None) -> list[Move]:
+    return [option.move for option in editing.alternatives(take, analysis, time, dancer)]
+
+
+def reference_figures(folder: Path, *takes: Take, progress: Progress) -> ReferenceFigures:
+    from core.metrics.distances import diversity
+    from core.metrics.reference import load_reference
+
+    reference = load_reference(folder, progress.part(0, 0.5))
+    fids = [reference.fid(take, progress.part(0.5, 1)) for take in takes]
+    dances = [reference.features(take) for take, fid in zip(takes, fids, strict=True) if fid is not None]
+    return ReferenceFigures(
+        fids, reference.floor, max(reference.frozen, reference.shuffled), diversity(dances)
+    )
+
+
+def takes_for(sources: list[Take | Settings], analysis: Analysis, progress: Progress) -> list[Take]:
+    """Takes as they are, and a new one for each of the settings."""
+    share = 1 / len(sources)
+    return [
+        source
+        if isinstance(source, Take)
+        else make_take(analysis, source, progress.part(n * share, (n + 1) * share))
+        for n, source in enumerate(sources)
+    ]
+
+
+def madmom_counts(song: Song, progress: Progress) -> Counts:
+    return cached_analysis(song, tracker="madmom", progress=progress.showing(None)).counts
+
+
+def refit_takes(takes: list[Take], analysis: Analysis, progress: Progress) -> list[Take]:
+    fitted: list[Take] = []
+    for take in takes:
+        progress.report(len(fitted) / len(takes))
+        fitted.append(editing.refit(take, analysis))
+    return fitted
+
+
+def edit_dance(
+    take: Take,
+    analysis: Analysis,
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    progress: Progress,
+) -> Take:
+    """Apply one of the group's edits to a take's dance."""
+    from core.group.staging import settings_of
+
+    offered = {"analysis": analysis, "settings": take.settings, "progress": progress.showing(None)}
+    wanted = {name: offered[name] for name in inspect.signature(function).parameters if name in offered}
+    dance = function(take.dance, *args, **wanted | kwargs)
+    return scored_take(dance, analysis, settings_of(dance, take.settings)).but(tracker=take.tracker)

@@ -1,0 +1,116 @@
+"""The whole song at a glance: its sections over its waveform."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from core.counts.section_edits import move_section
+from core.model import Span
+from gui import theme
+from gui.controls import tip
+from gui.studio.studio import Studio
+from gui.widgets.strip import Drag, Strip
+from renderers.fonts import sans
+
+_SECTIONS, _HEIGHT = 19, 44
+_GRIP = 5
+
+
+class SongMap(Strip):
+    rename_asked = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, "Sections of the song", _HEIGHT)
+        self._detail: Span = (0.0, 0.0)
+        self._moving_to: float | None = None
+        studio.song_changed.connect(self._fit)
+
+    def show_detail(self, span: Span) -> None:
+        """Underline the stretch that the timeline shows."""
+        self._detail = span
+        self.invalidate()
+
+    def paint_still(self, painter: QPainter) -> None:
+        counts, colours = self.studio.counts, theme.colours
+        self.paint_waveform(painter, _SECTIONS + 2 if counts else 2, _HEIGHT - 5, 2)
+        painter.fillRect(self.rect_of(self._detail, _HEIGHT - 3, _HEIGHT - 1), colours.faint)
+        if not counts:
+            return
+        painter.setFont(sans(11, bold=True))
+        for section, span, colour in zip(
+            counts.sections, counts.section_spans, self.section_colours(), strict=True
+        ):
+            box = self.rect_of(span, 1, _SECTIONS).adjusted(0.5, 0, -1, 0)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.faded(colour, 0.28))
+            painter.drawRoundedRect(box, 4, 4)
+            named = f"{section.label} · {section.name}"
+            fits = (
+                not section.name.startswith("Section")
+                and painter.fontMetrics().horizontalAdvance(named) < box.width() - 8
+            )
+            self.paint_text(painter, box.adjusted(5, 0, -2, 0), named if fits else section.name, colours.text)
+        for lock in self.studio.entry.locks if self.studio.entry else ():
+            painter.fillRect(self.rect_of(lock, _SECTIONS, _SECTIONS + 2), colours.warn)
+        if self._moving_to is not None:
+            painter.fillRect(QRectF(self.x_of(self._moving_to) - 1, 0, 2, _HEIGHT), colours.accent)
+
+    def begin_drag(self, event: QMouseEvent) -> Drag:
+        counts, edge = self.studio.counts, self._edge_at(event)
+        if counts and edge:
+            return Drag(self._move_edge, lambda: self._drop_edge(edge), abandon=lambda: self._drop_edge(None))
+        drag = self.selecting(event)
+        if not counts or event.position().y() > _SECTIONS or not drag.click:
+            return drag
+        span = counts.section_spans[counts.section_at(self.time_at(event.position().x()))]
+
+        def choose_section() -> None:
+            self.studio.select(span)
+            self.studio.player.seek(span[0])
+
+        return Drag(drag.move, click=choose_section)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        gripping = self._moving_to is not None or self._edge_at(event)
+        self.setCursor(Qt.CursorShape.SplitHCursor if gripping else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.position().y() <= _SECTIONS:
+            self.rename_asked.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (counts := self.studio.counts):
+            section = counts.sections[counts.section_at(self.time_at(event.pos().x()))]
+            text = f"{section.name} ({section.label})\nDouble-click to rename; drag an edge to move it."
+            QToolTip.showText(event.globalPos(), tip(text), self)
+            return True
+        return super().event(event)
+
+    def _fit(self) -> None:
+        self.span = (0.0, max(self.studio.player.duration, 1.0))
+        self.invalidate()
+
+    def _edge_at(self, event: QMouseEvent) -> int | None:
+        """The section whose start is under the pointer."""
+        sections = (
+            self.studio.counts.sections if self.studio.counts and event.position().y() <= _SECTIONS else ()
+        )
+        x = event.position().x()
+        return next(
+            (i for i, section in enumerate(sections) if i and abs(self.x_of(section.start) - x) <= _GRIP),
+            None,
+        )
+
+    def _move_edge(self, event: QMouseEvent) -> None:
+        if counts := self.studio.counts:
+            time = self.time_at(event.position().x())
+            eight = counts.eight_at(time)
+            self._moving_to = min(eight.start, eight.end, key=lambda edge: abs(edge - time))
+            self.invalidate()
+
+    def _drop_edge(self, index: int | None) -> None:
+        time, self._moving_to = self._moving_to, None
+        if index and time is not None:
+            self.studio.correct_counts("Move a section", move_section, index, time)
+        self.invalidate()

@@ -1,0 +1,179 @@
+"""What the song map and the timeline share: a stretch of time, a waveform, a playhead and a selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from core.audio.waveform import COLUMNS_A_SECOND
+from core.model import Span
+from gui import theme
+from gui.studio.studio import Studio
+from renderers.fonts import sans
+
+MARGIN = 10
+_SLOP = 4
+
+
+@dataclass(frozen=True)
+class Drag:
+    """What a press of the mouse has begun."""
+
+    move: Callable[[QMouseEvent], object]
+    release: Callable[[], object] | None = None
+    click: Callable[[], object] | None = None
+    """Instead of `release`, if the mouse never moved."""
+    abandon: Callable[[], object] | None = None
+
+
+class Strip(QWidget):
+    """All but the playhead is painted once into a pixmap, so that a frame costs next to nothing."""
+
+    def __init__(self, studio: Studio, name: str, height: int) -> None:
+        super().__init__(accessibleName=name, mouseTracking=True)
+        self.setFixedHeight(height)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.studio = studio
+        self.span: Span = (0.0, 1.0)
+        self._still: QPixmap | None = None
+        self._playhead = 0
+        self._drag: Drag | None = None
+        self._pressed_at: QPointF | None = None
+        for signal in (studio.changed, studio.selection_changed, studio.view_changed):
+            signal.connect(self.invalidate)
+        for signal in (studio.edited, studio.song_changed):
+            signal.connect(self.abandon_drag)
+        studio.player.moved.connect(self.follow)
+
+    def paint_still(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def begin_drag(self, event: QMouseEvent) -> Drag | None:
+        raise NotImplementedError
+
+    def x_of(self, time: float) -> float:
+        return MARGIN + (time - self.span[0]) / (self.span[1] - self.span[0]) * (self.width() - 2 * MARGIN)
+
+    def time_at(self, x: float) -> float:
+        time = self.span[0] + (x - MARGIN) / (self.width() - 2 * MARGIN) * (self.span[1] - self.span[0])
+        return min(max(time, 0.0), self.studio.player.duration)
+
+    def rect_of(self, span: Span, top: float, bottom: float) -> QRectF:
+        """Cut off just past the widget's sides, so that labels stay in sight."""
+        left, right = (min(max(self.x_of(time), -6), self.width() + 6) for time in span)
+        return QRectF(left, top, right - left, bottom - top)
+
+    def invalidate(self) -> None:
+        self._still = None
+        self.update()
+
+    def follow(self, time: float) -> None:
+        x = round(self.x_of(time))
+        if x != self._playhead:
+            for place in (self._playhead, x):
+                self.update(QRect(place - 5, 0, 11, self.height()))
+            self._playhead = x
+
+    def abandon_drag(self) -> None:
+        drag, self._drag = self._drag, None
+        if drag and drag.abandon:
+            drag.abandon()
+        self.invalidate()
+
+    def selecting(self, event: QMouseEvent) -> Drag:
+        """A click moves the playhead; a drag selects whole eights, or with Alt any stretch."""
+        anchor = self.time_at(event.position().x())
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and (old := self.studio.selection):
+            anchor = old[0] + 0.03 if anchor > sum(old) / 2 else old[1] - 0.03
+
+        def move(moved: QMouseEvent) -> None:
+            start, end = sorted((anchor, self.time_at(moved.position().x())))
+            counts = self.studio.counts
+            if counts and not moved.modifiers() & Qt.KeyboardModifier.AltModifier:
+                start, end = counts.eight_at(start).start, counts.eight_at(end).end
+            self.studio.select((start, end) if end > start else None)
+
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            move(event)
+            return Drag(move)
+        return Drag(move, click=lambda: self.studio.player.seek(anchor))
+
+    def paint_waveform(self, painter: QPainter, top: float, bottom: float, pitch: int) -> None:
+        """Bars `pitch` pixels apart, in the colours of their sections."""
+        outline, counts = self.studio.waveform, self.studio.counts
+        if outline is None:
+            return
+        xs = np.arange(0, self.width() + pitch, pitch)
+        columns = np.array([self.time_at(x) for x in xs.tolist()]) * COLUMNS_A_SECOND
+        inside = np.flatnonzero(np.diff(columns) > 0)
+        if not len(inside):
+            return
+        edges = np.minimum(columns[inside].astype(int), len(outline) - 1)
+        levels = np.maximum.reduceat(outline[: int(columns[-1]) + 1], edges)
+        heights = np.maximum(0.4 * levels[:, 0] + 1.1 * levels[:, 1], 0.03).clip(max=1) * (bottom - top)
+        colours = [theme.faded(colour, 0.8) for colour in self.section_colours()] or [theme.colours.muted]
+        for x, column, height in zip(xs[inside].tolist(), edges.tolist(), heights.tolist(), strict=True):
+            colour = colours[counts.section_at(column / COLUMNS_A_SECOND) if counts else 0]
+            painter.fillRect(QRectF(x, (top + bottom - height) / 2, pitch - 1, height), colour)
+
+    def section_colours(self) -> list[QColor]:
+        labels = [section.label for section in self.studio.counts.sections] if self.studio.counts else []
+        order = list(dict.fromkeys(labels))
+        return [theme.series(order.index(label)) for label in labels]
+
+    def paint_text(self, painter: QPainter, rect: QRectF, text: str, colour: QColor) -> None:
+        if rect.width() > 16:
+            painter.setPen(colour)
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
+            painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._still is None or self._still.devicePixelRatio() != self.devicePixelRatio():
+            self._still = self._painted()
+        self._playhead = round(self.x_of(self.studio.player.time))
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._still)
+            painter.fillRect(self._playhead - 1, 0, 2, self.height(), theme.colours.text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.invalidate()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.studio.song:
+            self._pressed_at = event.position()
+            self._drag = self.begin_drag(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at and (event.position() - self._pressed_at).manhattanLength() >= _SLOP:
+            self._pressed_at = None
+        if self._drag and not self._pressed_at:
+            self._drag.move(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag and (finish := drag.click if self._pressed_at else drag.release):
+            finish()
+        self._pressed_at = None
+
+    def _painted(self) -> QPixmap:
+        still = QPixmap(self.size() * self.devicePixelRatio())
+        still.setDevicePixelRatio(self.devicePixelRatio())
+        still.fill(theme.colours.panel)
+        with QPainter(still) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(sans(11))
+            selected = self.studio.selection and self.rect_of(self.studio.selection, 1, self.height() - 1)
+            if selected:
+                painter.fillRect(selected, theme.colours.hover)
+            self.paint_still(painter)
+            if selected:
+                painter.setPen(QPen(theme.colours.accent, 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(selected, 4, 4)
+        return still

@@ -1,0 +1,83 @@
+"""The first page: the demo, recent songs and projects, or the songs of a folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+
+from core.places import RESOURCES
+from core.project.file import SUFFIX
+from gui import theme
+from gui.commands import Commands
+from gui.controls import action_push, button, column, heading, holder, label, note, row, tip
+
+
+class Welcome(QWidget):
+    def __init__(
+        self, commands: Commands, open_file: Callable[[Path], object], back: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._files: list[Path] = []
+        logo = QLabel(pixmap=QIcon(str(RESOURCES / "icon.svg")).pixmap(88, 88), accessibleName="Eightcount")
+        self.demo = action_push(commands["demo"], "Watch a dance", "play", primary=True)
+        starts = [
+            self.demo,
+            action_push(commands["open"], "Open a song…", "music"),
+            action_push(commands["folder"], "Open a folder…", "folder"),
+        ]
+        for start in starts:
+            start.setMinimumHeight(42)
+        self.status = note()
+        self.back = button("Back to the project", back)
+        self.heading = heading("")
+        self.files = QListWidget(
+            accessibleName="Songs and projects", cursor=Qt.CursorShape.PointingHandCursor
+        )
+        self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.files.setMaximumHeight(250)
+        self.files.itemClicked.connect(lambda item: open_file(self._files[self.files.row(item)]))
+        self.files.itemActivated.connect(
+            lambda item: self.files.isEnabled() and self.files.itemClicked.emit(item)
+        )
+        name = column(
+            label("Eightcount", "hero"),
+            note("Give it a song. It proposes dances that follow the music."),
+            gap=0,
+        )
+        page = holder(
+            column(
+                row(logo, name, gap=18),
+                row(*starts, gap=10),
+                self.status,
+                self.heading,
+                self.files,
+                row(self.back, None),
+                gap=16,
+            )
+        )
+        page.setFixedWidth(540)
+        self.setLayout(column(None, row(None, page, None), None))
+
+    def list_files(self, title: str, files: list[Path]) -> None:
+        self._files = files
+        self.heading.setText(title.upper())
+        self.files.clear()
+        for path in files:
+            item = QListWidgetItem(
+                theme.icon("spark" if path.suffix == SUFFIX else "music", "muted"), path.name
+            )
+            item.setToolTip(tip(str(path)))
+            self.files.addItem(item)
+        for widget in (self.heading, self.files):
+            widget.setVisible(bool(files))
+
+    def show_state(self, opening: str | None, *, can_go_back: bool) -> None:
+        self.status.setText(
+            f"{opening}…"
+            if opening
+            else "Or drop a song, a phone video or a project anywhere on this window."
+        )
+        self.back.setVisible(can_go_back and not opening)
+        self.files.setEnabled(not opening)

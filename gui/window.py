@@ -1,0 +1,253 @@
+"""The window: it puts the studio's parts together and decides what is in sight."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QSlider,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+from core.errors import EightcountError
+from gui import theme
+from gui.commands import Commands
+from gui.controls import action_push, column, holder, note, row
+from gui.dialogs import ask
+from gui.formations.view import FormationView
+from gui.menus import menus
+from gui.panels.inspector import Inspector
+from gui.preferences import Preferences
+from gui.studio.counter import Counter
+from gui.studio.documents import Documents
+from gui.studio.editor import Editor
+from gui.studio.figures import Figures
+from gui.studio.proposer import Proposer
+from gui.studio.rehearsal import Rehearsal
+from gui.studio.studio import Studio
+from gui.widgets.activity import Activity
+from gui.widgets.gallery import Gallery
+from gui.widgets.selection_bar import SelectionBar
+from gui.widgets.song_map import SongMap
+from gui.widgets.stage import Stage
+from gui.widgets.timeline import Timeline
+from gui.widgets.transport import Transport
+from gui.widgets.welcome import Welcome
+
+_CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences()
+        theme.apply(dark=self.preferences.dark)
+        self.studio = studio = Studio(self)
+        studio.player.delay = self.preferences.delay
+        self.figures, self.proposer = Figures(studio), Proposer(studio)
+        self.editor, self.counter, self.rehearsal = Editor(studio), Counter(studio), Rehearsal(studio)
+        self.documents = Documents(self, studio, self.proposer, self.preferences)
+        self.commands = Commands(self, menus(self))
+        self._browsing = self._may_close = False
+
+        self.welcome = Welcome(self.commands, self.documents.open, self._show_studio)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.welcome)
+        self.pages.addWidget(self._studio_page())
+        self.setCentralWidget(self.pages)
+        self.selection_bar = SelectionBar(studio, self.commands)
+        self.activity = Activity(studio.asked, studio.listener, studio.ideas, studio.figures)
+        self.export_activity = Activity(studio.exports)
+        self._keep_best = action_push(self.commands["keep"], "Stop and keep")
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(40)
+        self.statusBar().addWidget(self.selection_bar, 1)
+        for widget in (self._keep_best, self.activity, self.export_activity):
+            self.statusBar().addPermanentWidget(widget)
+        self._connect()
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
+        self.restoreGeometry(self.preferences.geometry)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self.show_welcome()
+
+    def _studio_page(self) -> QWidget:
+        studio, commands = self.studio, self.commands
+        self.gallery, self.stage = Gallery(studio), Stage(studio, self.figures)
+        self.song_map, self.timeline = SongMap(studio), Timeline(studio, self.editor)
+        self.inspector = Inspector(studio, self.figures, self.proposer, self.editor, self.counter, commands)
+        self.formation = FormationView(studio)
+        self.transport = Transport(studio, self.rehearsal, commands)
+        text = note("Some takes were made on earlier counts.", "")
+        self.banner = holder(
+            row(text, action_push(commands["fit"], "Fit them to the counts", primary=True), margin=6), "panel"
+        )
+        self.banner.layout().setStretchFactor(text, 1)
+        ideas = row(
+            action_push(commands["surprise"], "Surprise me", "dice"),
+            action_push(commands["seven"], "7 methods", "grid"),
+        )
+        left = holder(column(self.gallery, ideas, margin=8), "panel")
+        left.setFixedWidth(252)
+        right = holder(column(self.inspector), "panel")
+        self._stages = row(self.stage, self.formation, gap=1)
+        self._stages.setStretch(0, 1)
+        self._stages.setStretch(1, 1)
+        top = row(left, column(self.banner, self._stages, gap=0), gap=1)
+        bottom = holder(column(self.transport, self.song_map, self.timeline, gap=0), "panel")
+        main = column(top, bottom, gap=1)
+        main.setStretch(0, 1)
+        layout = row(main, right, gap=1)
+        layout.setStretch(0, 1)
+        self._around_stage = [left, right, self.timeline]
+        return holder(layout, "page")
+
+    def _connect(self) -> None:
+        studio, documents = self.studio, self.documents
+        changes = (studio.changed, studio.selection_changed, studio.view_changed, studio.player.changed)
+        for signal in (
+            *changes,
+            studio.undo_stack.indexChanged,
+            documents.saver.changed,
+            self.inspector.currentChanged,
+        ):
+            signal.connect(self._refresh)
+        documents.changed.connect(self._show_studio)
+        studio.song_changed.connect(self._show_studio)
+        documents.folder_listed.connect(self._show_folder)
+        studio.failed.connect(self._report)
+        self.timeline.scrolled.connect(self.song_map.show_detail)
+        self.timeline.move_asked.connect(self.commands["swap"].trigger)
+        self.song_map.rename_asked.connect(self.commands["name-section"].trigger)
+        self.stage.double_clicked.connect(self.toggle_full_screen)
+        # Keys such as Space should reach the window, not whichever field was built first.
+        self.stage.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for strip in (self.song_map, self.timeline):
+            strip.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._add_context_menu(
+            self.gallery.list, "star", "rename", "annotate", "more", "duplicate", "adopt", "delete"
+        )
+        self._add_context_menu(
+            self.song_map, "name-section", "split", "merge", "lock", "again", "copy", "borrow", "loop"
+        )
+        self._add_context_menu(
+            self.timeline, "one", "swap", "lock", "again", "copy", "borrow", "loop", "deselect"
+        )
+
+    def show_welcome(self) -> None:
+        self._browsing = True
+        self.welcome.list_files("Recent", self.preferences.recent)
+        self._refresh()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def toggle_theme(self) -> None:
+        self.preferences.keep("dark", not self.preferences.dark)
+        theme.apply(dark=self.preferences.dark)
+
+    def _show_folder(self, songs: list[Path]) -> None:
+        self.show_welcome()
+        self.welcome.list_files(f"Songs in {songs[0].parent.name}", songs)
+
+    def _show_studio(self) -> None:
+        self._browsing = False
+        self._refresh()
+
+    def _report(self, error: EightcountError) -> None:
+        ask.tell(QApplication.activeModalWidget() or self, str(error))
+
+    def _add_context_menu(self, widget: QWidget, *keys: str) -> None:
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        widget.addActions([self.commands[key] for key in keys])
+
+    def _refresh(self) -> None:
+        studio, reading, whole_screen = self.studio, self.documents.reading, self.isFullScreen()
+        self.commands.refresh()
+        welcoming = self._browsing or bool(reading) or not studio.song
+        if self.pages.currentIndex() != (not welcoming):
+            self.pages.setCurrentIndex(not welcoming)
+            (self.welcome.demo if welcoming else self.stage).setFocus()
+        self.welcome.show_state(reading.title if reading else None, can_go_back=bool(studio.song))
+        for widget in (*self._around_stage, self.menuBar(), self.statusBar()):
+            widget.setVisible(not whole_screen)
+        self.inspector.setEnabled(bool(studio.project))
+        self.selection_bar.setVisible(not welcoming)
+        self.banner.setVisible(self.commands["fit"].isEnabled() and not whole_screen)
+        self._keep_best.setVisible(self.proposer.can_keep_draft)
+        has_cast = bool(studio.entry and studio.entry.take.dance.kind == "body")
+        self.formation.setVisible(
+            has_cast and self.inspector.panel is self.inspector.cast and not whole_screen
+        )
+        title = studio.project.title if studio.project else studio.song.title if studio.song else None
+        # Qt reads "[*]" in a title as the place for its mark of unsaved work.
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – Eightcount" if title else "Eightcount[*]")
+        self.setWindowModified(self.documents.saver.is_dirty)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowStateChange and hasattr(self, "_keep_best"):
+            self._refresh()
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # A control reached with Tab keeps the keys that work it.
+            on_control = isinstance(self.focusWidget(), QAbstractButton | QComboBox | QSlider | QTabBar)
+            if on_control and event.key() in _CONTROL_KEYS:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.isFullScreen():
+            self.toggle_full_screen()
+        elif self.focusWidget() in (self.stage, self.song_map, self.timeline):
+            self.timeline.abandon_drag()
+            self.studio.select(None)
+        else:
+            self.stage.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths[1:]:
+            self._show_folder(paths)
+        elif paths:
+            self.documents.open(paths[0])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_close or not self._ask_before_closing():
+            self.shut_down()
+        else:
+            event.ignore()
+
+    def shut_down(self) -> None:
+        self.preferences.keep("geometry", self.saveGeometry())
+        self.studio.close()
+        self.documents.saver.close()
+
+    def _ask_before_closing(self) -> bool:
+        """Whether there was anything to ask. The answers close the window again."""
+
+        def close() -> None:
+            self._may_close = True
+            self.documents.saver.start_over(None)
+            self.close()
+
+        self.studio.flushing.emit()
+        if self.studio.exports.jobs:
+            answers = {"Stop it and quit": lambda: self.documents.leave(close), "Keep exporting": None}
+            ask.question(self, "An export has not finished.", answers)
+        elif self.documents.saver.is_dirty:
+            self.documents.leave(close)
+        else:
+            return False
+        return True

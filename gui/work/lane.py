@@ -1,0 +1,182 @@
+"""A queue of long work. A thread drives a child process, so that nothing slow ever holds the window's GIL."""
+
+import multiprocessing
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from core.analysis.model import Analysis
+from core.audio.song import Song
+from core.errors import EightcountError
+from gui.work.child import CANCEL, serve
+from gui.work.pipe import Pipe
+
+Call = Callable[..., Any]
+_PATIENCE = 1.5
+
+
+@dataclass(eq=False)
+class Job:
+    """No callback of a cancelled job runs, except `ended`."""
+
+    title: str
+    """Shown while it runs; empty for work that the user need not know about."""
+    prepare: Callable[[], Call | None]
+    """Called when the job's turn comes, so that it sees what earlier jobs did. None skips the job.
+    The call must pickle, and is given `progress` if it takes that."""
+    done: Callable[[Any], object] | None = None
+    preview: Callable[[Any], object] | None = None
+    failed: Callable[[EightcountError], object] | None = None
+    ended: Callable[[], object] | None = None
+    output: Path | None = None
+    """The file that it will write."""
+    cancelled: bool = False
+    fraction: float = 0.0
+
+
+class Lane(QObject):
+    """Runs its jobs one at a time. A lane that is not `lasting` gives its memory back when idle."""
+
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, *, lasting: bool = True) -> None:
+        super().__init__(parent)
+        self.running: Job | None = None
+        self.waiting: deque[Job] = deque()
+        self._lasting = lasting
+        self._driver = _Driver(self)
+        self._driver.heard.connect(self._hear)
+        self._closed = False
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [job for job in (self.running, *self.waiting) if job and not job.cancelled]
+
+    def submit(self, job: Job, *, first: bool = False) -> Job:
+        (self.waiting.appendleft if first else self.waiting.append)(job)
+        self._advance()
+        return job
+
+    def cancel(self, *jobs: Job) -> None:
+        for job in jobs:
+            job.cancelled = True
+        for job in jobs:
+            if job in self.waiting:
+                self.waiting.remove(job)
+                if job.ended:
+                    job.ended()
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Cancel everything, and return once the thread and its process are gone."""
+        self._closed = True
+        self.cancel(*self.jobs)
+        if self._driver.isRunning():
+            self._driver.orders.put(None)
+            self._driver.wait()
+        self.running = None
+
+    def _advance(self) -> None:
+        while self.waiting and not self.running and not self._closed:
+            job = self.waiting.popleft()
+            if call := job.prepare():
+                self.running = job
+                self._driver.orders.put((job, call))
+                self._driver.start()
+            elif job.ended:
+                job.ended()
+        self.changed.emit()
+
+    def _hear(self, job: Job, kind: str, content: Any) -> None:
+        if self._closed:
+            return
+        if kind == "report":
+            job.fraction = content
+            self.changed.emit()
+            return
+        listeners = {"preview": job.preview, "done": job.done, "failed": job.failed or self.failed.emit}
+        try:
+            if not job.cancelled and (listener := listeners.get(kind)):
+                listener(content)
+        except EightcountError as error:
+            self.failed.emit(error)
+        finally:
+            if kind != "preview":
+                self._finish(job)
+
+    def _finish(self, job: Job) -> None:
+        self.running = None
+        if job.ended:
+            job.ended()
+        self._advance()
+        if not self.running and not self._lasting and not self._closed:
+            self._driver.orders.put("rest")
+
+
+class _Driver(QThread):
+    heard = Signal(object, str, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.orders: SimpleQueue[tuple[Job, Call] | str | None] = SimpleQueue()
+        self._child: tuple[BaseProcess, Pipe] | None = None
+
+    def run(self) -> None:
+        while order := self.orders.get():
+            if isinstance(order, str):
+                self._dismiss()
+            else:
+                self.heard.emit(order[0], *self._carry_out(*order))
+            del order
+        self._dismiss()
+
+    def _carry_out(self, job: Job, call: Call) -> tuple[str, object]:
+        if job.cancelled:
+            return "cancelled", None
+        try:
+            pipe = self._pipe()
+            pipe.send((call, job.preview is not None))
+            deadline = None
+            while deadline is None or time.monotonic() < deadline:
+                if job.cancelled and deadline is None:
+                    pipe.send(CANCEL)
+                    deadline = time.monotonic() + _PATIENCE
+                if pipe.connection.poll(0.02):
+                    kind, content = pipe.receive()
+                    if kind not in ("report", "preview"):
+                        return kind, content
+                    self.heard.emit(job, kind, content)
+            outcome: tuple[str, object] = "cancelled", None
+        except (EOFError, OSError, MemoryError):
+            outcome = "failed", EightcountError("The work was cut short, perhaps for lack of memory.")
+        self._dismiss()
+        return outcome
+
+    def _pipe(self) -> Pipe:
+        if self._child and not self._child[0].is_alive():
+            self._dismiss()
+        if not self._child:
+            # Spawning is the one start method that is safe with Qt, and on every system.
+            context = multiprocessing.get_context("spawn")
+            near, far = context.Pipe()
+            process = context.Process(target=serve, args=(far,), daemon=True)
+            process.start()
+            far.close()
+            self._child = process, Pipe(near, resident=(Song, Analysis))
+        return self._child[1]
+
+    def _dismiss(self) -> None:
+        if self._child:
+            (process, pipe), self._child = self._child, None
+            pipe.connection.close()
+            process.kill()
+            process.join()
+            process.close()
