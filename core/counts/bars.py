@@ -1,7 +1,7 @@
 """Which beats start bars, whether bars have three beats or four, and whether to count half as fast."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from core.audio.song import Samples
 from core.counts.cues import RATE, Cues, means, peaks_at, sharpened, smoothed, unit
@@ -13,6 +13,7 @@ _ODD_BAR = 14.0
 """What a bar of another length costs, where a clear downbeat earns about 1."""
 _FOR_FOUR = 0.12
 """Most music is in four: three must repeat this much better."""
+_SLOW = 50
 _BRISK, _BREATHLESS = 156, 200
 """From the first tempo on, people count half time too; from the second, they prefer it."""
 
@@ -22,7 +23,10 @@ def downbeat_evidence(cues: Cues, beats: Times) -> Samples:
     edges = _edges(cues, beats)
     fresh = cues.fresh_notes(edges)
     chords = cues.notes_between(edges)[:, 1:].sum(axis=1)
-    strong = [peaks_at(cues.punches, edges[:-1])[:, 0], _chord_change(chords)]
+    change = _chord_change(chords)
+    # Nothing is heard before the first beat, which says nothing against it.
+    fresh[0], change[0] = fresh.mean(axis=0), change.mean()
+    strong = [peaks_at(cues.punches, edges[:-1])[:, 0], change]
     weak = [np.sqrt(means(cues.levels, edges)[:, 0]), peaks_at(cues.onsets, edges[:-1])[:, 1], *fresh.T]
     return (2 * sum(map(_standard, strong)) + sum(map(_standard, weak), np.zeros(len(beats), np.float32))) / 5
 
@@ -37,39 +41,37 @@ def find_metre(cues: Cues, beats: Times, evidence: Samples) -> Metre:
     return 3 if threes > max(fours, 0) + _FOR_FOUR and len(beats) > 8 else 4
 
 
-def downbeats(evidence: Samples, length: int, *, odd_bar: float = _ODD_BAR) -> Indices:
-    """The indices of the beats that start bars of `length` beats. Now and then a bar is cut short."""
+def downbeats(evidence: Samples, length: int, *, firmness: ArrayLike = 1.0) -> Indices:
+    """The indices of the beats that start bars of `length` beats.
+
+    Now and then a bar is cut short, and the more readily where `firmness` is under 1.
+    """
     places = np.arange(length)
     moves = np.full((length, length), -np.inf)
-    moves[:, 0] = -odd_bar
+    moves[:, 0] = -_ODD_BAR
     moves[places, (places + 1) % length] = 0
     scores = np.outer(evidence, places == 0)
     scores[0, 0] += 0.5
-    found = np.flatnonzero(best_path(scores, moves) == 0)
+    found = np.flatnonzero(best_path(scores, moves, stiffness=firmness) == 0)
     return found if len(found) else np.zeros(1, np.intp)
 
 
 def unhurried(cues: Cues, beats: Times) -> Times:
-    """The beats, in half time wherever they are fast and their bar comes round only every eight of them."""
-    evidence, kept = downbeat_evidence(cues, beats), []
-    for stretch in _steady_stretches(beats):
-        signs = evidence[stretch]
-        tempo = 60 / np.median(np.diff(beats[stretch])) if len(stretch) > 16 else 0
-        two, three, four, eight = (_repeats(signs, lag) for lag in (2, 3, 4, 8))
-        if (tempo > _BRISK and eight > max(0, two, three, four) + 0.2) or (
-            tempo > _BREATHLESS and three < 0.2
-        ):
-            stretch = stretch[downbeats(signs, 2, odd_bar=2 * _ODD_BAR)]
-        kept.append(beats[stretch])
-    return np.concatenate(kept)
-
-
-def _steady_stretches(beats: Times) -> list[Indices]:
-    """The beats' indices, cut where the tempo jumps, as between the songs of a mix."""
-    spans = beats[16:] - beats[:-16]
-    jumps = np.abs(np.log(spans[16:] / spans[:-16]))
-    cuts = [i + 16 for i in np.flatnonzero(jumps > 0.12) if jumps[i] == jumps[max(i - 32, 0) : i + 32].max()]
-    return np.split(np.arange(len(beats)), cuts)
+    """The beats, in half time if every other is empty, or if they are fast and a bar takes eight of them."""
+    if len(beats) <= 16:
+        return beats
+    tempo = 60 / np.median(np.diff(beats))
+    starts = peaks_at(cues.onsets, beats * RATE).mean(axis=1)
+    played = downbeats(2 * starts / (starts.mean() + 1e-9), 2)
+    if tempo > 2 * _SLOW and np.delete(starts, played).sum() < starts[played].sum() / 8:
+        return beats[played]
+    if tempo < _BRISK:
+        return beats
+    evidence = downbeat_evidence(cues, beats)
+    two, three, four, eight = (_repeats(evidence, lag) for lag in (2, 3, 4, 8))
+    if eight > max(0, two, three, four) + 0.2 or (tempo > _BREATHLESS and three < 0.2):
+        return beats[downbeats(evidence, 2, firmness=2)]
+    return beats
 
 
 def _edges(cues: Cues, beats: Times) -> NDArray[np.float64]:

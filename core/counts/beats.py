@@ -1,8 +1,8 @@
 """Beats at a known tempo.
 
 The loudest onsets are often off the beat, and a tracker that chases them slips there and back. So a clock is
-first locked to the music's finest grid, blind to which of its ticks is the beat; the beat is then chosen among
-the ticks from the whole song's evidence; and last each beat is set exactly on its onset.
+first locked to the music's finest grid, blind to which of its ticks is the beat; the beat is then chosen
+among the ticks from the whole song's evidence; and last each beat is set on its onset.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.audio.song import Samples
 from core.counts.cues import RATE, Cues, peaks_at, sharpened, smoothed
 from core.counts.grid import Indices, Times, nearest
-from core.counts.tempo import DIVISIONS, Pulse
+from core.counts.tempo import DIVISIONS, Stretch
 from core.counts.viterbi import best_path
 from core.progress import SILENT, Progress
 
@@ -27,19 +27,20 @@ _NEAR = 0.12
 """How far from its tick a beat may be set, in beats."""
 
 
-def find_beats(cues: Cues, onsets: Samples, pulse: Pulse, progress: Progress = SILENT) -> Times:
-    """The beats, in seconds. `onsets` are the cues' own, sharpened."""
+def find_beats(cues: Cues, stretch: Stretch, progress: Progress = SILENT) -> Times:
+    """The beats, in seconds from the start of `cues`, which are the stretch's own."""
+    onsets = sharpened(cues.onsets)
     strength = _scaled(smoothed(onsets.mean(axis=1), 1))
-    clock = _follow(_blind(strength, pulse), pulse.periods, progress.part(0, 0.5))
-    ticks = clock[:, None] + np.append(np.diff(clock), pulse.periods[-1])[:, None] * _PHASES
+    clock = follow(_blind(strength, stretch), stretch.periods, progress.part(0, 0.5))
+    ticks = clock[:, None] + np.append(np.diff(clock), stretch.periods[-1])[:, None] * _PHASES
     # Hi-hats and strums start sharply anywhere; kicks, snares and bass notes put their weight on the beat.
     weight = _scaled(onsets.mean(axis=1) + sharpened(cues.punches)[:, :3].mean(axis=1))
     fresh = np.transpose([cues.fresh_notes(np.append(row, cues.frames)).sum(axis=1) for row in ticks.T])
     evidence = np.sqrt(peaks_at(weight, ticks)) + fresh / (fresh.mean() + 1e-9)
     path = best_path(evidence, np.eye(len(_PHASES)) - 1, stiffness=_slip_costs(clock))
     chosen, frames = np.sort(ticks[np.arange(len(path)), path]), np.arange(len(strength))
-    near = np.abs(frames - chosen[nearest(chosen, frames)]) < _NEAR * pulse.periods
-    return _follow(np.where(near, strength, -2), pulse.periods, progress.part(0.5, 1)) / RATE
+    near = np.abs(frames - chosen[nearest(chosen, frames)]) < _NEAR * stretch.periods
+    return follow(np.where(near, strength, -2), stretch.periods, progress.part(0.5, 1)) / RATE
 
 
 def evened(beats: Times) -> Times:
@@ -49,11 +50,13 @@ def evened(beats: Times) -> Times:
     return beats + np.clip(steady - beats, -_JITTER, _JITTER)
 
 
-def _blind(strength: Samples, pulse: Pulse) -> Samples:
+def _blind(strength: Samples, stretch: Stretch) -> Samples:
     """`strength` with its divisions of the beat added in, so that it is about the same on each of them."""
     frames, blind = np.arange(len(strength)), strength.copy()
-    for division, likeness in zip(DIVISIONS, pulse.divisions.T, strict=True):
-        sides = sum(np.interp(frames + side * division * pulse.periods, frames, strength) for side in (-1, 1))
+    for division, likeness in zip(DIVISIONS, stretch.divisions.T, strict=True):
+        sides = sum(
+            np.interp(frames + side * division * stretch.periods, frames, strength) for side in (-1, 1)
+        )
         blind += sides * np.sqrt(likeness) / (2 if division == 1 / 2 else 1)
     return _scaled(blind)
 
@@ -70,7 +73,7 @@ def _scaled(values: Samples) -> Samples:
     return values / (values.std() + 1e-9)
 
 
-def _follow(strength: Samples, periods: NDArray[np.float64], progress: Progress) -> Indices:
+def follow(strength: Samples, periods: NDArray[np.float64], progress: Progress = SILENT) -> Indices:
     """The frames with the highest sum of `strength`, less a cost for gaps that stray from `periods`."""
     frames, margin = len(strength), int(2 * periods.max())
     totals = np.zeros(margin + frames)

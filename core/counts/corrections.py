@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.analysis.spectrum import FRAME_RATE
+from core.audio.song import Samples
+from core.counts.fitting import fitted_beats
 from core.counts.grid import Times, covering, even_grid, first_one, halved, nearest, numbered
 from core.counts.model import FASTEST, SLOWEST, Counts, Eight, Metre, Section
 from core.errors import EightcountError
 
 _TYPED_TOLERANCE = 0.5
 """A typed tempo is taken to be rounded: the music may be this many counts a minute off it."""
-_PHASES = 48
+_TAPPED_TOLERANCE = 0.03
 
 
 def count_one(counts: Counts, time: float, *, onwards: bool = False) -> Counts:
@@ -57,20 +58,19 @@ def shift_half(counts: Counts, *, earlier: bool = False) -> Counts:
 
 
 def set_tempo(
-    counts: Counts, tempo: float, *, accents: NDArray[np.float32] | None = None, at: float | None = None
+    counts: Counts, tempo: float, *, accents: Samples | None = None, at: float | None = None
 ) -> Counts:
-    """An even grid at `tempo` counts a minute.
+    """Count at `tempo` counts a minute.
 
-    One beat falls at the time `at`. Without that, the grid is laid where it meets most of `accents`
-    (`Analysis.accents`), which may also trim the tempo by up to half a count a minute; with neither, the
+    With `at`, an even grid has a beat at that time. Otherwise the beats are fitted to `accents`
+    (`Analysis.accents`), which may trim a rounded tempo, or follow players who drift. With neither, the
     first count 1 stays in place.
     """
     _check_tempo(tempo)
-    period, one = 60 / tempo, counts.beats[counts.first]
-    if at is None and accents is not None:
-        period, at = _fitted(accents, tempo, _TYPED_TOLERANCE if counts.has_pulse else 0)
-    beats = even_grid(period, counts.duration, through=one if at is None else at)
-    return _recounted(counts.but(has_pulse=True), beats, nearest(beats, [one]))
+    if at is None and accents is not None and counts.has_pulse:
+        return _rebeaten(counts, fitted_beats(counts, accents, tempo, _TYPED_TOLERANCE))
+    through = counts.beats[counts.first] if at is None else at
+    return _rebeaten(counts, even_grid(60 / tempo, counts.duration, through=through))
 
 
 def tapped_tempo(taps: Sequence[float]) -> float:
@@ -83,21 +83,18 @@ def tapped_tempo(taps: Sequence[float]) -> float:
     return 60 / float(np.polyfit(np.append(0, steps.cumsum()), times, 1)[0])
 
 
-def tap_tempo(counts: Counts, taps: Sequence[float], *, accents: NDArray[np.float32] | None = None) -> Counts:
-    """An even grid through `taps`, which are times in the song.
+def tap_tempo(counts: Counts, taps: Sequence[float], *, accents: Samples | None = None) -> Counts:
+    """Count along with `taps`, which are times in the song.
 
-    A few taps are too rough to last a song, so `accents` (`Analysis.accents`) may trim the tempo by 3% and
-    pull the grid onto the music, by less than a quarter of a count.
+    A few taps are too rough to last a song, so `accents` (`Analysis.accents`) may trim their tempo by 3%,
+    and pull them onto the music by up to a fifth of a count.
     """
     tempo = tapped_tempo(taps)
     _check_tempo(tempo)
-    times = np.array(taps)
-    if accents is not None and counts.has_pulse:
-        period, at = _fitted(accents, tempo, 0.03 * tempo)
-        at += period / 2 * round(2 * _phase(times - at, period) / period)
-    else:
-        period, at = 60 / tempo, _phase(times, 60 / tempo)
-    return set_tempo(counts, float(np.clip(60 / period, SLOWEST, FASTEST)), at=at)
+    if accents is None or not counts.has_pulse:
+        turns = np.exp(2j * np.pi * np.array(taps) * tempo / 60)
+        return set_tempo(counts, tempo, at=float(np.angle(turns.sum())) / (2 * np.pi) * 60 / tempo)
+    return _rebeaten(counts, fitted_beats(counts, accents, tempo, _TAPPED_TOLERANCE * tempo, taps=list(taps)))
 
 
 def set_metre(counts: Counts, metre: Metre) -> Counts:
@@ -158,26 +155,9 @@ def _carried(counts: Counts, beats: Times, indices: ArrayLike, *, shift: float =
     )
 
 
-def _phase(times: Times, period: float) -> float:
-    """How far `times` lie, on average, after the multiples of `period`."""
-    return float(np.angle(np.exp(2j * np.pi * times / period).sum())) * period / (2 * np.pi)
-
-
-def _fitted(accents: NDArray[np.float32], tempo: float, tolerance: float) -> tuple[float, float]:
-    """The period, and the time of one beat, of the grid near `tempo` that meets most accents."""
-    times = np.arange(len(accents)) / FRAME_RATE
-    if tolerance:
-        # The strength of each tempo and its first overtones, read from one finely sampled spectrum.
-        size = 1 << (16 * len(accents)).bit_length()
-        strength = np.abs(np.fft.rfft(accents - accents.mean(), size))
-        tempos = tempo + np.linspace(-tolerance, tolerance, 2001)
-        bins = np.outer([1, 2, 4], tempos) * size / (60 * FRAME_RATE)
-        scores = np.interp(bins, np.arange(len(strength)), strength, right=0).sum(axis=0)
-        # Only a clear gain overrules what the user gave.
-        tempo = float(tempos[scores.argmax()]) if scores.max() > 1.2 * scores[1000] else tempo
-    period = 60 / tempo
-    grid = np.arange(0, times[-1], period) + period * np.arange(_PHASES)[:, None] / _PHASES
-    return period, float(np.interp(grid, times, accents, right=0).sum(axis=1).argmax()) * period / _PHASES
+def _rebeaten(counts: Counts, beats: Times) -> Counts:
+    """`counts` on beats that have nothing to do with the old ones, counted from the old first count 1."""
+    return _recounted(counts, beats, nearest(beats, [counts.beats[counts.first]])).but(has_pulse=True)
 
 
 def _recounted(counts: Counts, beats: Times, ones: ArrayLike, *, metre: Metre | None = None) -> Counts:

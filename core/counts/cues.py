@@ -22,6 +22,7 @@ _REGISTER_EDGES = (0, 140, 450, 1500, 4500)
 _LOWEST_NOTE, _OCTAVES = 33, 5
 _NOTE_WINDOW = 4096
 _NOTE_STRIDE = 4
+_FRAMES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Cues:
 
     @cached_property
     def punches(self) -> Samples:
-        """(frames, 5): each register's rise in amplitude. Unlike `onsets`, it tells a hard hit from a soft one."""
+        """(frames, 5): each register's rise in amplitude, which tells a hard hit from a soft one."""
         padded = np.pad(self.levels, ((2, 1), (0, 0)))
         return np.maximum(padded[3:] - padded[:-3], 0)
 
@@ -54,6 +55,11 @@ class Cues:
     def frames(self) -> int:
         return len(self.onsets)
 
+    def part(self, frames: slice) -> "Cues":
+        """The cues of a stretch, which starts on a multiple of four frames."""
+        notes = self.notes[frames.start // _NOTE_STRIDE : frames.stop // _NOTE_STRIDE + 1]
+        return Cues(self.onsets[frames], self.levels[frames], self.timbre[frames], notes)
+
     def notes_between(self, edges: ArrayLike) -> Samples:
         """(spans, 5 octaves, 12): the notes between successive frames `edges`."""
         return means(self.notes, np.asarray(edges) / _NOTE_STRIDE).reshape(-1, _OCTAVES, 12)
@@ -66,21 +72,30 @@ class Cues:
 
 
 def listen(mono: Samples, progress: Progress = SILENT) -> Cues:
-    """The cues of a song at `spectrum.RATE`."""
-    bands = np.sqrt(
-        spectrum.band_power(mono, _triangles(_BAND_EDGES, _WINDOW), hop=HOP, progress=progress.part(0, 0.6))
-    )
-    bands /= max(float(np.quantile(bands.mean(axis=1), 0.9)), float(bands.max()) / 1000, 1e-12)
-    timbre = np.log1p(10 * bands)
+    """The cues of a song at `spectrum.RATE`. They are the same however loud it is played."""
+    timbre = _amplitudes(mono, _BAND_EDGES, _WINDOW, HOP, progress.part(0, 0.45))
+    pitches = _LOWEST_NOTE + np.arange(-1, 12 * _OCTAVES + 1)
+    semitones = 440 * 2 ** ((pitches - 69) / 12)
+    notes = _amplitudes(mono, semitones, _NOTE_WINDOW, HOP * _NOTE_STRIDE, progress.part(0.45, 0.9))
+
     register = np.searchsorted(_REGISTER_EDGES, _BAND_EDGES[1:-1]) - 1
     members = np.eye(len(_REGISTER_EDGES), dtype=np.float32)[register]
     members /= members.sum(axis=0)
-    # Against the neighbouring bands too, so that a note that only bends is no new sound.
-    before = np.pad(timbre, ((2, 0), (1, 1)))[:-2]
-    reached = np.maximum(before[:, 1:-1], (before[:, 1:-1] + np.maximum(before[:, :-2], before[:, 2:])) / 2)
-    onsets = np.maximum(timbre - reached, 0) @ members
-    onsets[:3] = np.minimum(onsets[:3], np.quantile(onsets, 0.98, axis=0))
-    return Cues(onsets, bands @ members, timbre, _notes(mono, progress.part(0.6, 1)))
+    levels = timbre @ members
+    onsets, recent = np.empty_like(levels), np.zeros((2, timbre.shape[1]), np.float32)
+    for first in range(0, len(timbre), _FRAMES_AT_ONCE):
+        block = slice(first, first + _FRAMES_AT_ONCE)
+        timbre[block] = np.log1p(10 * timbre[block])
+        onsets[block] = _rises(np.vstack([recent, timbre[block]])) @ members
+        recent = timbre[block][-2:]
+        # Drums and hiss lift all semitones alike; a note stands above its neighbours.
+        block = slice(first // _NOTE_STRIDE, block.stop // _NOTE_STRIDE)
+        heard = np.log1p(3 * notes[block])
+        notes[block] = np.maximum(heard - smoothed(heard.T, 4).T, 0)
+        progress.report(0.9 + 0.1 * first / len(timbre), "Listening")
+    # An excerpt starts from nothing, which is no stronger a beat than any other.
+    onsets[:3] = np.minimum(onsets[:3], np.quantile(onsets[:_FRAMES_AT_ONCE], 0.98, axis=0))
+    return Cues(onsets, levels, timbre, notes)
 
 
 def means(values: NDArray[np.floating], edges: ArrayLike) -> Samples:
@@ -99,7 +114,7 @@ def smoothed(values: NDArray[np.floating], reach: int) -> Samples:
 
 
 def sharpened(rises: Samples) -> Samples:
-    """(frames, registers): rises above their surroundings, about as strong in soft passages as in loud ones."""
+    """(frames, registers): rises above their surroundings, about as strong in soft passages as in loud."""
     peaks = np.maximum(rises - smoothed(rises, 12), 0)
     power = smoothed(peaks**2, round(3 * RATE))
     return peaks / np.sqrt(power + 0.1 * power.mean(axis=0) + 0.1 * power.mean() + 1e-12)
@@ -116,16 +131,20 @@ def unit(rows: NDArray[np.floating], floor: float = 1e-6) -> Samples:
     return (rows / np.sqrt((rows * rows).sum(axis=-1, keepdims=True) + floor**2)).astype(np.float32)
 
 
-def _notes(mono: Samples, progress: Progress) -> Samples:
-    pitches = _LOWEST_NOTE + np.arange(-1, 12 * _OCTAVES + 1)
-    filters = _triangles(440 * 2 ** ((pitches - 69) / 12), _NOTE_WINDOW)
-    notes = np.sqrt(spectrum.band_power(mono, filters, hop=HOP * _NOTE_STRIDE, progress=progress))
-    notes = np.log1p(notes * (3 / max(float(np.quantile(notes.mean(axis=1), 0.9)), 1e-12)))
-    return np.maximum(notes - smoothed(notes.T, 4).T, 0)
-
-
-def _triangles(edges: NDArray[np.floating], window: int) -> Samples:
-    """(len(edges) − 2, window / 2 + 1): filters that rise from one edge to the next and fall to the third."""
+def _amplitudes(
+    mono: Samples, edges: NDArray[np.floating], window: int, hop: int, progress: Progress
+) -> Samples:
+    """(frames, len(edges) − 2), about 1 where the song is loud. Each band rises to one edge from the two beside it."""
     hertz = np.fft.rfftfreq(window, 1 / spectrum.RATE)
-    shapes = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(len(edges) - 2)]
-    return np.array(shapes, np.float32)
+    filters = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(len(edges) - 2)]
+    bands = spectrum.band_power(mono, np.array(filters, np.float32), hop=hop, progress=progress)
+    np.sqrt(bands, out=bands)
+    bands /= max(float(np.quantile(bands.mean(axis=1), 0.9)), float(bands.max()) / 1000, 1e-12)
+    return bands
+
+
+def _rises(timbre: Samples) -> Samples:
+    """Each band's gain over two frames. Its neighbours count too, so that a note that bends is no new sound."""
+    before = np.pad(timbre[:-2], ((0, 0), (1, 1)))
+    own, beside = before[:, 1:-1], np.maximum(before[:, :-2], before[:, 2:])
+    return np.maximum(timbre[2:] - np.maximum(own, (own + beside) / 2), 0)

@@ -3,102 +3,69 @@
 import numpy as np
 
 from core.audio.song import Samples, Song
-from core.counts import bars, tempo
+from core.counts import bars
 from core.counts.beats import evened, find_beats
-from core.counts.cues import RATE, Cues, listen, means, sharpened
-from core.counts.grid import Indices, Times, covering, even_grid, first_one, nearest, numbered
+from core.counts.cues import RATE, Cues, listen
+from core.counts.grid import Times, covering, even_grid, nearest
 from core.counts.madmom_tracker import madmom_beats
-from core.counts.model import Counts, Metre, Section, Tracker
-from core.counts.naming import letters, section_names
-from core.counts.sections import find_sections
+from core.counts.model import Counts, Metre, Tracker
+from core.counts.phrasing import Bars, phrased
+from core.counts.tempo import Stretch, find_tempo, has_pulse
 from core.progress import SILENT, Progress
 
 _FREE_PERIOD = 0.6
 """Seconds a count, for music with no pulse."""
-_FEWEST_BEATS = 3
+_MADMOMS_WORD = 6.0
+"""What madmom's word for a downbeat adds to the built-in evidence, which is about 1 for a clear one."""
 
 
 def find_counts(
-    song: Song,
-    mono: Samples,
-    mel: Samples | None = None,
-    *,
-    tracker: Tracker = "builtin",
-    progress: Progress = SILENT,
+    song: Song, mono: Samples, *, tracker: Tracker = "builtin", progress: Progress = SILENT
 ) -> Counts:
-    """`mono` is the song at `spectrum.RATE`."""
-    heard = madmom_beats(song, progress.part(0, 0.97)) if tracker == "madmom" else None
-    progress = progress.part(0.97 if heard else 0, 1)
-    cues = listen(mono, progress.part(0, 0.7))
-    onsets = sharpened(cues.onsets)
-    pulse = tempo.find_pulse(onsets, progress.part(0.7, 0.75))
-    found = np.empty(0)
-    if tempo.has_pulse(cues, pulse):
-        found = (
-            heard[0]
-            if heard
-            else bars.unhurried(cues, find_beats(cues, onsets, pulse, progress.part(0.75, 0.9)))
-        )
+    """The beats, eights and sections of the whole song. `mono` is the song at `spectrum.RATE`."""
+    if tracker == "madmom":
+        found, places = madmom_beats(song, progress.part(0, 0.98))
+        progress = progress.part(0.98, 1)
+    cues = listen(mono, progress.part(0, 0.65))
+    stretches, clarity = find_tempo(cues, progress.part(0.65, 0.75))
+    if tracker == "builtin":
+        found = _builtin_beats(cues, stretches, progress.part(0.75, 0.92))
 
-    has_pulse = len(found) >= _FEWEST_BEATS
-    metre: Metre = 4
-    if has_pulse:
+    pulsing = has_pulse(cues, found, clarity)
+    progress.report(0.92, "Finding the bars")
+    if pulsing:
         beats = covering(evened(found), song.duration)
         evidence = bars.downbeat_evidence(cues, beats)
-        if heard:
-            places = heard[1]
-            metre = 4 if 2 * np.sum(places == 4) > np.sum(places == 3) else 3
-            evidence[nearest(beats, found[places == 1])] += 4
+        if tracker == "madmom":
+            metre: Metre = 4 if 2 * np.sum(places == 4) > np.sum(places == 3) else 3
+            evidence[nearest(beats, found[places == 1])] += _MADMOMS_WORD
         else:
             metre = bars.find_metre(cues, beats, evidence)
+        # Where the tempo jumps, the old bar is seldom finished.
+        firmness = np.ones(len(beats))
+        for jump in nearest(beats, [stretch.frames.start / RATE for stretch in stretches[1:]]):
+            firmness[max(jump - 4, 0) : jump + 4] = 0.2
+        barred = Bars(beats, bars.downbeats(evidence, metre, firmness=firmness), metre, evidence)
     else:
-        beats = even_grid(_FREE_PERIOD, song.duration, through=cues.sounding[0])
-        evidence = np.zeros(len(beats), np.float32)
-        evidence[nearest(beats, cues.sounding[0])] = 1
-    progress.report(0.9, "Finding the sections")
-    counts = _phrased(cues, beats, evidence, metre, song.duration, progress.part(0.9, 1))
-    return counts.but(tracker=tracker, has_pulse=has_pulse)
+        barred = _even_bars(cues.sounding[0], song.duration)
+    counts = phrased(cues, barred, song.duration, progress.part(0.95, 1))
+    return counts.but(tracker=tracker, has_pulse=pulsing)
 
 
-def _phrased(
-    cues: Cues, beats: Times, evidence: Samples, metre: Metre, duration: float, progress: Progress
-) -> Counts:
-    """Counts whose eights start with the sections."""
-    opening, closing = cues.sounding
-    # A beat just before the first sound is that sound's.
-    opening -= 0.15
-    downbeats = bars.downbeats(evidence, metre)
-    danced = downbeats[(beats[downbeats] >= opening) & (beats[downbeats] < closing)]
-    downbeats = danced if len(danced) else downbeats[:1]
-    odd = np.append(np.diff(downbeats) != metre, False)
-    starts, groups = find_sections(cues, np.append(beats[downbeats], closing) * RATE, odd, progress)
-    numbers = numbered(len(beats), downbeats[_eights(starts, odd, evidence[downbeats])], 2 * metre)
-    edges = np.array([0, *beats[downbeats[starts[1:]]], duration])
-    return Counts(
-        beats=beats.tolist(),
-        numbers=numbers.tolist(),
-        first=first_one(beats, numbers, opening),
-        metre=metre,
-        sections=_named(cues, edges, groups),
-        duration=duration,
-    )
+def _builtin_beats(cues: Cues, stretches: list[Stretch], progress: Progress) -> Times:
+    beats = np.empty(0)
+    for stretch in stretches:
+        start, stop = stretch.frames.start, stretch.frames.stop
+        heard = cues.part(stretch.frames)
+        own = bars.unhurried(
+            heard, find_beats(heard, stretch, progress.part(start / cues.frames, stop / cues.frames))
+        )
+        own += start / RATE
+        beats = np.append(beats, own[own > beats[-1] + stretch.periods[0] / RATE / 2] if start else own)
+    return beats
 
 
-def _eights(starts: Indices, odd: Indices, evidence: Samples) -> list[int]:
-    """The bars from which to count eights: those that start sections, and those after odd bars."""
-    ones = sorted({*starts[1:], *(np.flatnonzero(odd) + 1)})
-    if ones:
-        # An odd bar at the very start is a lead-in, so the opening is counted backwards.
-        return [ones[0] % 2, *ones]
-    second_is_stronger = len(evidence) > 3 and evidence[1::2].mean() > evidence[2::2].mean() + 0.5
-    return [int(second_is_stronger)]
-
-
-def _named(cues: Cues, edges: Times, groups: list[int]) -> tuple[Section, ...]:
-    labels = [letters(group) for group in groups]
-    loudness = 20 * np.log10(means(cues.levels, edges * RATE) + 1e-3).mean(axis=1)
-    names = section_names(labels, np.diff(edges).tolist(), loudness.tolist())
-    return tuple(
-        Section(start=start, label=label, name=name)
-        for start, label, name in zip(edges[:-1], labels, names, strict=True)
-    )
+def _even_bars(opening: float, duration: float) -> Bars:
+    """For music with no pulse: each bar is a whole eight, so that sections leave no spare counts."""
+    beats = even_grid(_FREE_PERIOD, duration, through=opening)
+    return Bars(beats, np.arange(nearest(beats, opening), len(beats), 8), 4, np.zeros(len(beats), np.float32))

@@ -2,10 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from string import ascii_uppercase
+from typing import NamedTuple
 
-_LIFT = 0.7
-"""Decibels by which a chorus stands above its verse."""
+_LONGEST_SONG = 12 * 60
+"""Seconds. Anything longer is a mix, which has no one chorus."""
+_LIFT = 1.0
+"""Decibels by which a chorus usually stands above its verse."""
+
+
+class Heard(NamedTuple):
+    """A section, or all the sections with one label."""
+
+    label: str
+    seconds: float
+    decibels: float
 
 
 def letters(index: int) -> str:
@@ -13,57 +25,60 @@ def letters(index: int) -> str:
     return (letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
 
 
-def section_names(labels: Sequence[str], lengths: Sequence[float], loudness: Sequence[float]) -> list[str]:
-    """A name for each section, from its label, its length in seconds and its loudness in decibels.
+def section_names(sections: Sequence[Heard]) -> list[str]:
+    """Intro, Verse 1, Chorus 1 and so on. A section whose part is unclear is named by its label: Section B2."""
+    labels, whole = [section.label for section in sections], _together(sections)
+    roles = _roles(sections) if whole.seconds < _LONGEST_SONG else {}
+    kinds = [roles.get(label, f"Section {label}") for label in labels]
+    for index, kind in ((0, "Intro"), (-1, "Outro")):
+        slight = sections[index].seconds < whole.seconds / 5 and sections[index].decibels < whole.decibels
+        if len(sections) > 2 and slight and (labels[index] not in roles or sections[index].seconds < 12):
+            kinds[index] = kind if kinds[index] != "Chorus" else kinds[index]
+    choruses = [index for index, kind in enumerate(kinds) if kind == "Chorus"]
+    if choruses:
+        single = [index for index, label in enumerate(labels) if labels.count(label) == 1 and index]
+        if choruses[0] - 1 in single and "Verse" not in kinds[: choruses[0]]:
+            kinds[choruses[0] - 1] = "Verse"
+        if late := [index for index in single if choruses[1] < index < choruses[-1]]:
+            kinds[max(late, key=lambda index: sections[index].seconds)] = "Bridge"
+    return _numbered(kinds)
 
-    A section whose part in the song is unclear is named by its label: "Section C", "Section A2".
-    """
-    kinds = _kinds(labels, lengths, loudness)
-    totals, seen = Counter(kinds), Counter[str]()
-    names = []
+
+def _roles(sections: Sequence[Heard]) -> dict[str, str]:
+    """By label. The chorus is the loudest music that comes back, and the verse is what leads to it."""
+    order = [label for label, _ in groupby(section.label for section in sections)]
+    visits, whole = Counter(order), _together(sections)
+    parts = [_together([section for section in sections if section.label == label]) for label in visits]
+    main = [part for part in parts if visits[part.label] > 1 and part.seconds > whole.seconds / 8]
+    if not main:
+        return {}
+    # Of two that are about as loud, the one that comes first is the verse.
+    chorus = max(main, key=lambda part: part.decibels + visits[part.label] / 2 + _LIFT * (part != main[0]))
+    if chorus.seconds > 0.6 * whole.seconds:
+        return {}
+    verses = [part for part in main if part != chorus]
+    if not verses:
+        stands_out = visits[chorus.label] > 2 and chorus.decibels > whole.decibels + _LIFT / 2
+        return {chorus.label: "Chorus"} if stands_out else {}
+    before = {order[index - 1] for index, label in enumerate(order) if index and label == chorus.label}
+    verse = max(verses, key=lambda part: part.seconds)
+    roles = {chorus.label: "Chorus", verse.label: "Verse"}
+    for label in before - roles.keys():
+        around = {tuple(order[index - 1 : index + 2]) for index, other in enumerate(order) if other == label}
+        if visits[label] > 1 and around == {(verse.label, label, chorus.label)}:
+            roles[label] = "Pre-chorus"
+    return roles
+
+
+def _together(sections: Sequence[Heard]) -> Heard:
+    seconds = sum(section.seconds for section in sections)
+    return Heard(sections[0].label, seconds, sum(s.decibels * s.seconds for s in sections) / seconds)
+
+
+def _numbered(kinds: list[str]) -> list[str]:
+    totals, seen, names = Counter(kinds), Counter[str](), []
     for kind in kinds:
         seen[kind] += 1
         gap = "" if kind.startswith("Section") else " "
         names.append(f"{kind}{gap}{seen[kind]}" if totals[kind] > 1 else kind)
     return names
-
-
-def _kinds(labels: Sequence[str], lengths: Sequence[float], loudness: Sequence[float]) -> list[str]:
-    places = {label: [i for i, other in enumerate(labels) if other == label] for label in labels}
-    level = {label: sum(loudness[i] for i in at) / len(at) for label, at in places.items()}
-    seconds = {label: sum(lengths[i] for i in at) for label, at in places.items()}
-    roles = _roles(labels, places, level, seconds)
-    kinds = [roles.get(label, f"Section {label}") for label in labels]
-    choruses = [i for i, kind in enumerate(kinds) if kind == "Chorus"]
-    between = range(choruses[1], choruses[-1]) if choruses else ()
-    fresh = [i for i in between if len(places[labels[i]]) == 1]
-    if fresh:
-        kinds[max(fresh, key=lambda i: lengths[i])] = "Bridge"
-    usual = sum(level * length for level, length in zip(loudness, lengths, strict=True)) / sum(lengths)
-    for index, kind in ((0, "Intro"), (-1, "Outro")):
-        slight = lengths[index] < sum(lengths) / 5 and (loudness[index] < usual or bool(roles))
-        if len(labels) > 2 and slight and labels[index] not in roles:
-            kinds[index] = kind
-    return kinds
-
-
-def _roles(
-    labels: Sequence[str], places: dict[str, list[int]], level: dict[str, float], seconds: dict[str, float]
-) -> dict[str, str]:
-    """The chorus is the loudest music that comes back, and the verse is the softer music that leads to it."""
-    returning = [label for label, at in places.items() if at[-1] - at[0] >= len(at)]
-    weighty = [label for label in returning if seconds[label] > sum(seconds.values()) / 8]
-    if not weighty:
-        return {}
-    chorus = max(weighty, key=lambda label: level[label] + 0.2 * len(places[label]))
-    entry = places[chorus][0] or places[chorus][1]
-    softer = [label for label in labels[:entry] if level[label] < level[chorus] - _LIFT]
-    leading = [label for label in softer if label in returning and places[label] != [0, len(labels) - 1]]
-    if not leading:
-        return {}
-    verse = max(leading, key=lambda label: seconds[label])
-    roles = {chorus: "Chorus", verse: "Verse"}
-    link = labels[entry - 1]
-    if link in returning and link not in roles and all(chorus in labels[i + 1 : i + 2] for i in places[link]):
-        roles[link] = "Pre-chorus"
-    return roles

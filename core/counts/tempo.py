@@ -1,5 +1,6 @@
 """The tempo through a song, from how its onsets repeat."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from core.audio.song import Samples
-from core.counts.cues import RATE, Cues, smoothed
+from core.counts.cues import RATE, Cues, sharpened, smoothed
+from core.counts.grid import Times
 from core.counts.viterbi import best_path
 from core.progress import SILENT, Progress
 
@@ -24,52 +26,70 @@ _WINDOW, _STRIDE, _LAGS = 1024, 128, 768
 _WINDOWS_AT_ONCE = 256
 # What a change of tempo costs, where a window of typical music at its best tempo earns 1.
 _BEND, _JUMP, _REGROUPING = 12.0, 8.0, 16.0
-_CHANCE = 0.065
+_WIDEST_BEND = 0.1
+"""Octaves. A greater change from one window to the next is a jump."""
+_MESSAGE = "Finding the tempo"
+_FEWEST_BEATS = 3
+_CHANCE = 0.06
 _FAINTEST = 0.01
 """Onsets that stand out less than this are the ripple of a held tone."""
 
 
-class Pulse(NamedTuple):
-    """The arrays have a row a frame."""
+class Stretch(NamedTuple):
+    """Music whose tempo never jumps: most songs, or one song of a mix. The arrays have a row a frame."""
 
+    frames: slice
     periods: NDArray[np.float64]
     """Frames a beat."""
     divisions: Samples
     """How much like the beat each of `DIVISIONS` sounds, from 0 to 1."""
-    clarity: float
-    """How well the clearer half of the song repeats: about 0.02 for noise, and 0.6 for a drum machine."""
 
 
-def find_pulse(onsets: Samples, progress: Progress = SILENT) -> Pulse:
-    """The likeliest tempo at each frame of `onsets` (frames, registers). It drifts freely and seldom jumps."""
-    repeats = _repeats(onsets, progress)
+def find_tempo(cues: Cues, progress: Progress = SILENT) -> tuple[list[Stretch], float]:
+    """The song's stretches, and how well its clearer half repeats: 0.02 for noise, 0.6 for a drum machine."""
+    repeats = _repeats(cues, progress)
     clarity, salience = _salience(repeats)
     scores = salience * np.exp(-0.5 * _OCTAVES**2)
+    progress.report(1, _MESSAGE)
     path = best_path(scores / (scores.max(axis=1).mean() + 1e-9), -_change_costs())
     windows, periods = np.arange(len(path)), _PERIODS[path]
 
-    def heard(multiples: NDArray[np.float64]) -> Samples:
-        return repeats[windows[:, None], np.round(periods[:, None] * multiples).astype(int)]
+    def heard(*multiples: float) -> Samples:
+        return repeats[windows[:, None], np.round(np.outer(periods, multiples)).astype(int)]
 
-    floor = np.minimum(heard(np.array([1 / 8, 7 / 8])).min(axis=1, keepdims=True), 0)
-    divisions = (heard(1 - DIVISIONS) - floor) / (np.maximum(heard(np.ones(1)), 0.05) - floor)
-    window = np.minimum((np.arange(len(onsets)) + _STRIDE // 2) // _STRIDE, len(path) - 1)
-    return Pulse(
-        periods[window],
-        np.clip(smoothed(divisions, 2), 0, 1)[window],
-        float(np.sort(clarity[windows, path])[len(path) // 2 :].mean()),
-    )
+    floor = np.minimum(heard(1 / 8, 7 / 8).min(axis=1, keepdims=True), 0)
+    divisions = (heard(*(1 - DIVISIONS)) - floor) / (np.maximum(heard(1), 0.05) - floor)
+    divisions = np.clip(smoothed(divisions, 2), 0, 1)
+
+    window = np.minimum((np.arange(cues.frames) + _STRIDE // 2) // _STRIDE, len(path) - 1)
+    jumps = np.flatnonzero(np.abs(np.diff(_OCTAVES[path])) > _WIDEST_BEND) * _STRIDE + _STRIDE // 2
+    edges = [0]
+    for jump in jumps:
+        if min(jump - edges[-1], cues.frames - jump) > _WINDOW:
+            edges.append(int(jump))
+    parts = [slice(*ends) for ends in pairwise([*edges, cues.frames])]
+    stretches = [Stretch(part, periods[window[part]], divisions[window[part]]) for part in parts]
+    return stretches, float(np.sort(clarity[windows, path])[len(path) // 2 :].mean())
 
 
-def has_pulse(cues: Cues, pulse: Pulse) -> bool:
-    """Whether the onsets repeat better than by chance, which favours those that are few and far apart."""
-    starkness = float((cues.onsets - smoothed(cues.onsets, 12))[4:-4].clip(0).mean(axis=1).std())
-    return starkness > _FAINTEST and pulse.clarity > _CHANCE + 0.4 * min(starkness, 0.25)
+def has_pulse(cues: Cues, beats: Times, clarity: float) -> bool:
+    """Whether the onsets repeat better than by chance, which favours those that are few and stark.
+
+    Beats that keep even time need less proof.
+    """
+    if len(beats) < _FEWEST_BEATS:
+        return False
+    rises = cues.onsets.mean(axis=1)[4:-4]
+    starkness = float(np.maximum(rises - smoothed(rises, 12), 0).std())
+    gaps = np.diff(beats)
+    even = np.mean(np.abs(gaps / np.median(gaps) - 1)) < 0.02
+    return starkness > _FAINTEST and clarity > (_CHANCE + min(starkness, 0.25) / 2) * (0.7 if even else 1)
 
 
-def _repeats(onsets: Samples, progress: Progress) -> Samples:
+def _repeats(cues: Cues, progress: Progress) -> Samples:
     """(windows, lags): the autocorrelation of the onsets, summed over the registers."""
-    soft = smoothed(onsets, 1)
+    soft = smoothed(sharpened(cues.onsets), 1)
+    progress.report(0, _MESSAGE)
     soft -= smoothed(soft, round(RATE))
     padded = np.pad(soft.T, ((0, 0), (_WINDOW // 2, _WINDOW // 2)))
     windows = sliding_window_view(padded, _WINDOW, axis=1)[:, ::_STRIDE]
@@ -78,7 +98,7 @@ def _repeats(onsets: Samples, progress: Progress) -> Samples:
         block = slice(first, first + _WINDOWS_AT_ONCE)
         power = (np.abs(fft.rfft(windows[:, block], 2 * _WINDOW)) ** 2).sum(axis=0)
         repeats[block] = fft.irfft(power)[:, :_LAGS]
-        progress.report(first / len(repeats), "Finding the tempo")
+        progress.report(first / len(repeats), _MESSAGE)
     return repeats / (repeats[:, :1] + 0.1 * repeats[:, 0].mean() + 1e-9)
 
 

@@ -1,0 +1,69 @@
+"""Beats at a tempo that the user gave, fitted to the music's accents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.spectrum import FRAME_RATE
+from core.audio.song import Samples
+from core.counts.beats import evened, follow
+from core.counts.cues import RATE, smoothed
+from core.counts.grid import Times, covering, even_grid, nearest
+from core.counts.model import Counts
+
+_PHASES = 48
+_TEMPOS = 2001
+_TAP_ERROR = 0.2
+"""Counts by which taps may miss the beat."""
+_LEAD = 0.016
+"""Seconds by which an accent is measured before its sound, the analysis window being long."""
+
+
+def fitted_beats(
+    counts: Counts, accents: Samples, tempo: float, tolerance: float, *, taps: Sequence[float] = ()
+) -> Times:
+    """Beats within `tolerance` counts a minute of `tempo`. `accents` runs over the analysis's frames.
+
+    They are an even grid, unless beats that drift meet the music much better, and as well as the old ones.
+    They pass close to `taps`.
+    """
+    times = np.arange(int(counts.duration * RATE) + 1) / RATE
+    rises = np.maximum(accents - smoothed(accents, 6), 0)
+    strength = np.interp(times, np.arange(len(rises)) / FRAME_RATE + _LEAD, rises).astype(np.float32)
+    strength /= strength.std() + 1e-9
+
+    def met(beats: Times) -> float:
+        return float(np.interp(beats, times, strength).mean())
+
+    def tapped(beats: Times) -> bool:
+        return not taps or bool(np.median(np.abs(beats[nearest(beats, taps)] - taps)) < _TAP_ERROR * period)
+
+    period = 60 / _trimmed(strength, tempo, tolerance)
+    grids = (even_grid(period, counts.duration, through=period * step / _PHASES) for step in range(_PHASES))
+    even = max(grids, key=lambda grid: (tapped(grid), met(grid)))
+    guided = strength.copy()
+    for tap in taps:
+        guided[
+            max(round((tap - _TAP_ERROR * period) * RATE), 0) : max(
+                round((tap + _TAP_ERROR * period) * RATE), 0
+            )
+        ] += 10
+    drifting = follow(guided, np.full(len(strength), period * RATE)) / RATE
+    if len(drifting) > 16:
+        drifting = evened(drifting)
+        on_tempo = abs(np.median(drifting[8:] - drifting[:-8]) / (8 * period) - 1) < 0.03
+        if on_tempo and met(drifting) > max(1.3 * met(even), 0.9 * met(np.array(counts.beats))):
+            return covering(drifting, counts.duration)
+    return even
+
+
+def _trimmed(strength: Samples, tempo: float, tolerance: float) -> float:
+    """The nearby tempo that is strongest with its overtones. Only a clear gain overrules the user."""
+    size = 1 << (8 * len(strength)).bit_length()
+    spectrum = np.abs(np.fft.rfft(strength - strength.mean(), size))
+    tempos = tempo + np.linspace(-tolerance, tolerance, _TEMPOS)
+    bins = np.outer([1, 2, 4], tempos) * size / (60 * RATE)
+    scores = np.interp(bins, np.arange(len(spectrum)), spectrum, right=0).sum(axis=0)
+    noise = len(bins) * np.median(spectrum[: int(bins.max()) + 2])
+    clear = scores.max() > max(1.05 * scores[_TEMPOS // 2], 3 * noise)
+    return float(tempos[scores.argmax()]) if clear else tempo
