@@ -37,7 +37,9 @@ def phrasing(dance: BodyDance, analysis: Analysis) -> dict[str, float]:
     firsts: dict[str, Counter[str]] = {}
     reused = []
     for section, moves in zip(counts.sections, sections, strict=True):
-        if moves and firsts.setdefault(section.label, moves) is not moves:
+        # A first time that is mostly the opening pose has too few moves to fill a return.
+        enough = moves.total() >= counts.phrase or (moves and section.label in firsts)
+        if enough and firsts.setdefault(section.label, moves) is not moves:
             reused.append(sum(moves[key] for key in firsts[section.label]) / moves.total())
     shared = [
         len(one.keys() & other.keys()) / len(one | other) for one, other in combinations(firsts.values(), 2)

@@ -14,7 +14,7 @@ LEVELS = {"A": -14.0, "B": -5.0, "C": -10.0}
 
 @cache
 def made_up(form="AB", *, eights=2, tempo=120, metre=4, lead_in=0, quiet=(), quiet_level=-100.0):
-    """`form` has a letter for each section of `eights` eights. `quiet` are spans at `quiet_level` decibels."""
+    """A section of `eights` eights for each letter. `quiet` are spans at `quiet_level` decibels."""
     period, phrase = 60 / tempo, 2 * metre
     total = lead_in + len(form) * eights * phrase
     starts = [(lead_in + index * eights * phrase) * period * bool(index) for index in range(len(form))]

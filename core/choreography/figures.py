@@ -98,6 +98,7 @@ def _runs(move: Move, mirrored: bool, slots: Slots, max_repeats: int) -> list[Fi
         if times == 1
         or (
             times <= max_repeats
+            and not move.heads
             and (times != 3 or max_repeats == 3)
             and slots.per_eight % each == 0
             and times * each <= 2 * slots.per_eight

@@ -23,8 +23,8 @@ from core.search.music import Floats, step_music
 from core.search.problem import Problem, Solution
 from core.settings import Settings
 
-_EFFORT = 0.5
-_MUSIC = 1.0
+_EFFORT = 0.3
+_MUSIC = 1.6
 """The weight of the paper's objective among the other terms."""
 _MOVES_A_MINUTE, _MOST_MOVES_PROMISED = 6, 16
 _SIZES = (0.7, 1.25)

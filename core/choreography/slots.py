@@ -140,19 +140,23 @@ def plan_form(slots: Slots, counts: Counts, open_slots: NDArray[np.bool_], seed:
     returns, carries_on = label != slots.section, np.diff(labels, prepend=-1) == 0
     dancing = open_slots & (slots.number > 0)
     new = dancing & returns & (eights % 4 == 3) & (carries_on[slots.section] | (eights >= lengths[label]))
-    new &= (np.bincount(slots.section, new) <= _MOST_NEW * np.bincount(slots.section, dancing))[slots.section]
+    row = np.cumsum(slots.place == 0)
+    spare = dancing & (np.bincount(row, dancing)[row] < slots.per_eight)
+    changed, danced = (np.bincount(slots.section, among)[slots.section] for among in (new | spare, dancing))
+    new &= changed <= _MOST_NEW * danced
     indices = np.arange(len(names))
     in_a_row = indices - np.maximum.accumulate(np.where(carries_on, 0, indices))
 
     source, flipped = np.arange(len(slots)), np.zeros(len(slots), bool)
     firsts: dict[tuple[int, int, int], int] = {}
     for slot in np.flatnonzero(dancing & ~new).tolist():
-        original = label[slot]
-        laps, eight = divmod(eights[slot], max(lengths[original], 1))
-        again = _first_time(
-            eight, lengths[original], _FORMS[forms[original]] if slots.unit == 2 else _THROUGH
-        )
-        flipped[slot] = (laps + in_a_row[slots.section[slot]] + (again != eight)) % 2
+        original, length = label[slot], max(lengths[label[slot]], 1)
+        laps, eight = divmod(eights[slot], length)
+        laps += in_a_row[slots.section[slot]]
+        if laps % 3 == 2 and eight < length - 1:  # The third time running, the eights come in another order.
+            eight = (eight + 1) % (length - 1)
+        again = _first_time(eight, length, _FORMS[forms[original]] if slots.unit == 2 else _THROUGH)
+        flipped[slot] = (laps + (again != eight)) % 2
         source[slot] = firsts.setdefault((original, again, slots.place[slot]), slot)
     return Form(label, source, flipped ^ flipped[source], returns & dancing & ~new)
 

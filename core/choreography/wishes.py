@@ -20,14 +20,14 @@ from core.search.problem import Pull
 from core.settings import Settings
 
 # Residual alignment
-_AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 1.6, 0.27, 0.08, 0.15
+_AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 2.6, 0.27, 0.08, 0.15
 # Phrasing
-_ECHO, _CROWDED_SECTION, _CROWDED_SONG = 0.25, 0.5, 2.2
-_AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.12, 0.18, 0.15, 0.01, 0.1
+_ECHO, _CROWDED, _SHARED, _ALL_SHOWY, _USUAL_SECTIONS = 0.25, 1.1, 0.45, 0.15, 6
+_AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.08, 0.2, 0.2, 0.01, 0.1
 _FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 6.0, 1.0
 # Taste
-_OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.15, 0.2, 0.2, 0.25, 0.06
-_TASTE, _WHIM = 0.08, 0.07
+_OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.25, 0.2, 0.15, 0.35, 0.06
+_TASTE, _WHIM = 0.1, 0.07
 
 
 def placings(slots: Slots, figures: Figures, roles: np.ndarray) -> tuple[Floats, Floats]:
@@ -36,6 +36,8 @@ def placings(slots: Slots, figures: Figures, roles: np.ndarray) -> tuple[Floats,
     allowed = (roles[:, None] == role) & (figures.kind != "kept")
     whole = figures.kind == "whole"
     span = np.minimum(2 ** np.ceil(np.log2(figures.lengths)).astype(int), slots.per_eight)
+    if slots.per_eight == 3:  # Moves in four, to music in three, run across the bar lines.
+        span[:] = 1
     fits = (slots.place[:, None] % span == 0) & (figures.lengths <= slots.room[:, None])
     starts = np.where(fits | ~whole, -_FILLER * (figures.kind == "filler"), -np.inf)
     return np.where(allowed, 0.0, -np.inf), starts
@@ -81,8 +83,8 @@ def taste(figures: Figures, form: Form, repertoire: Repertoire, settings: Settin
 
 def amplitude_fit(moves: Sequence[Move], energy: Floats, settings: Settings) -> Floats:
     """(n, moves): big moves where the music is big. They are ranked, so a calm song still gets big ones."""
-    wanted = np.clip(0.15 + 0.7 * settings.energy + _ENERGY_RANGE * energy, 0.1, 1)
-    energies = np.array([traits(move).energy for move in moves])
+    wanted = np.clip(0.15 + 0.7 * settings.energy + _ENERGY_RANGE * energy, 0.15, 0.95)
+    energies = np.array([_amplitude(move) for move in moves])
     dancing = np.array([move.role not in POSES for move in moves])
     ladder = np.sort(energies[dancing] if dancing.any() else energies)
     rank = np.interp(energies, ladder, np.linspace(0, 1, len(ladder)))
@@ -110,20 +112,25 @@ def changes(figures: Figures, dynamics: Dynamics) -> Pull:
 
 
 def structure(slots: Slots, figures: Figures, form: Form) -> tuple[Pull, Pull]:
-    """Places that repeat each other share moves; no move crowds a section, or turns up in them all."""
+    """Places that repeat each other share moves. No move crowds a section, and sections share few."""
     dancing = figures.kind != "pose"
     same = ((figures.move[:, None] == figures.move) & dancing & dancing[:, None]).astype(float)
     echoes = np.flatnonzero(form.source != np.arange(len(slots)))
     links = _linked(form.source[echoes], echoes, np.full(len(echoes), 2 * _ECHO), len(slots))
 
     groups = np.unique(form.label, return_inverse=True)[1]
-    sizes = np.bincount(groups)
-    crowding = np.full((len(sizes),) * 2, _CROWDED_SONG / max(len(slots), 24 * slots.per_eight))
-    # A section's own returns are meant to share its moves, so they count as one.
-    returns = sizes / np.maximum(np.bincount(groups, form.source == np.arange(len(slots))), 1)
-    crowding[np.diag_indices(len(sizes))] /= np.maximum(returns, 1)
-    crowding += np.diag(_CROWDED_SECTION / np.maximum(sizes, 2 * slots.per_eight))
-    return Pull(links, same), Pull(sparse.csr_array(-crowding), same, groups)
+    sizes = np.maximum(np.bincount(groups), 2 * slots.per_eight)
+    crowding = _SHARED / np.sqrt(np.outer(sizes, sizes)) / max(len(sizes) / _USUAL_SECTIONS, 1)
+    np.fill_diagonal(crowding, _CROWDED / sizes)
+    showy = figures.by_move([move.role in SHOWY for move in figures.moves])
+    return Pull(links, same), Pull(
+        sparse.csr_array(-crowding), same + _ALL_SHOWY * np.outer(showy, showy), groups
+    )
+
+
+def _amplitude(move: Move) -> float:
+    """Joint speed overrates turning and walking, which carry every joint along, and underrates half time."""
+    return traits(move).energy * move.pace**0.5 * (0.75 if move.role == "turn" or move.heads else 1)
 
 
 def _linked(ones: np.ndarray, others: np.ndarray, weights: Floats, steps: int) -> sparse.csr_array:

@@ -6,6 +6,7 @@ sharpened until one dance is left. The work is fixed by the problem's size, neve
 """
 
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,7 +23,9 @@ _FIRST_SHARPNESS = (4.0, 2.5, 6.0)
 _LAST_SHARPNESS = 24.0
 _SWEEPS = 44
 _POLISHES = 4
-_MOMENTUM, _DAMPING = 0.5, 0.3
+_NOISE = 0.3
+_BRISK, _CALM = (0.5, 0.3), (0.0, 0.72)
+"""Momentum and damping. Pulls may repel, and then a brisk search swings from one extreme to the other."""
 _NODES_A_ROUND = 300_000
 _MOST_DANCES = 20
 
@@ -33,51 +36,55 @@ def best(problem: Problem, *, seed: int = 0, effort: float = 1.0, progress: Prog
     leader = greedy_path(problem, lattice, progress.part(0, 0.15).showing(None))
     progress.preview(partial(lattice.solution, leader))
 
-    def worth(path: Indices) -> float:
-        return problem.worth(lattice.token[path]) + lattice.earned(path)
-
-    relaxed, record = Relaxed(problem), worth(leader)
-    random = np.random.default_rng(seed)
+    annealer = _Annealer(problem, lattice, np.random.default_rng(seed))
+    record = annealer.worth(leader)
     affordable = effort * _NODES_A_ROUND / lattice.scores.size
     dances = int(np.clip(affordable, 1, max(_MOST_DANCES * effort, 1)))
     rounds = _FIRST_SHARPNESS[: int(np.clip(3 * min(affordable, 1.5 * effort), 1, 3))]
     for index, sharpness in enumerate(rounds):
         part = progress.part(0.15, 1).part(index / len(rounds), (index + 1) / len(rounds))
-        fields = _annealed(
-            Chain(lattice, relaxed.features[lattice.token], dances),
-            relaxed,
-            sharpness,
-            random,
-            part.part(0, 0.9),
-        )
-        paths = [_decoded(lattice, relaxed, field, part.part(0.9, 0.9)) for field in fields]
-        worths = [worth(path) for path in paths]
-        path, value = paths[int(np.argmax(worths))], max(worths)
-        for _ in range(_POLISHES):
-            field = relaxed.gradient(relaxed.features[lattice.token[path], :, None])[:, :, 0]
-            polished = _decoded(lattice, relaxed, field, part.part(1, 1))
-            if (gained := worth(polished)) <= value:
-                break
-            path, value = polished, gained
-        if value > record:
-            leader, record = path, value
+        fields = annealer.frozen_fields(dances, sharpness, part.part(0, 0.9))
+        worth, path = annealer.polished(fields, part.part(0.9, 0.9))
+        if worth > record:
+            record, leader = worth, path
             progress.preview(partial(lattice.solution, leader))
     return lattice.solution(leader)
 
 
-def _annealed(
-    chain: Chain, relaxed: Relaxed, sharpness: float, random: np.random.Generator, progress: Progress
-) -> Floats:
-    """(dances, n, R) the gradient at which each of the chain's dances froze."""
-    size = np.sqrt(np.square(chain.features).sum(axis=1).mean())
-    noise = random.standard_normal((chain.steps, chain.features.shape[1], chain.dances), np.float32)
-    dances = earlier = chain.means(noise * np.float32(0.3 / size), 1.0)
-    for sweep, now in enumerate(np.geomspace(sharpness, _LAST_SHARPNESS, _SWEEPS).tolist()):
-        progress.report(sweep / _SWEEPS, "Searching")
-        gradient = relaxed.gradient(dances + _MOMENTUM * (dances - earlier))
-        earlier, dances = dances, _DAMPING * dances + (1 - _DAMPING) * chain.means(gradient, now)
-    return relaxed.gradient(dances).transpose(2, 0, 1)
+class _Annealer:
+    def __init__(self, problem: Problem, lattice: Lattice, random: np.random.Generator) -> None:
+        self.problem, self.lattice, self.random = problem, lattice, random
+        self.relaxed = Relaxed(problem)
+        self.features = self.relaxed.features[lattice.token]
 
+    def worth(self, path: Indices) -> float:
+        return self.problem.worth(self.lattice.token[path]) + self.lattice.earned(path)
 
-def _decoded(lattice: Lattice, relaxed: Relaxed, field: Floats, progress: Progress) -> Indices:
-    return lattice.best_path(lattice.scores + field @ relaxed.features[lattice.token].T, progress)
+    def frozen_fields(self, count: int, first_sharpness: float, progress: Progress) -> Floats:
+        """(count, n, R): the gradient at which each of `count` dances, annealed side by side, froze."""
+        chain = Chain(self.lattice, self.features, count)
+        momentum, damping = _CALM if self.problem.pulls else _BRISK
+        noise = self.random.standard_normal((chain.steps, self.features.shape[1], count), np.float32)
+        dances = earlier = chain.means(noise * (_NOISE / np.linalg.norm(self.features, axis=1).mean()), 1.0)
+        # A long token feels the field of all its steps at once.
+        schedule = np.geomspace(first_sharpness, _LAST_SHARPNESS, _SWEEPS) / self.lattice.mean_length
+        for sweep, sharpness in enumerate(schedule.tolist()):
+            progress.report(sweep / _SWEEPS, "Searching")
+            gradient = self.relaxed.gradient(dances + momentum * (dances - earlier))
+            earlier, dances = dances, damping * dances + (1 - damping) * chain.means(gradient, sharpness)
+        return self.relaxed.gradient(dances).transpose(2, 0, 1)
+
+    def polished(self, fields: Floats, progress: Progress) -> tuple[float, Indices]:
+        """The best of the dances that `fields` ask for, following its own gradient while that gains."""
+        worth, path = max((self._decoded(field, progress) for field in fields), key=itemgetter(0))
+        for _ in range(_POLISHES):
+            better = self._decoded(self.relaxed.gradient(self.features[path, :, None])[:, :, 0], progress)
+            if better[0] <= worth:
+                break
+            worth, path = better
+        return worth, path
+
+    def _decoded(self, field: Floats, progress: Progress) -> tuple[float, Indices]:
+        path = self.lattice.best_path(self.lattice.scores + field @ self.features.T, progress)
+        progress.report(1, "Searching")
+        return self.worth(path), path

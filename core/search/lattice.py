@@ -20,6 +20,7 @@ class Lattice:
         size = len(vocabulary.joins)
         lengths = np.ones(size, int) if vocabulary.lengths is None else vocabulary.lengths
         longest = lengths if vocabulary.longest is None else vocabulary.longest
+        self.mean_length = float(lengths.mean())
         entries = np.cumsum(longest) - longest
         self.token = np.repeat(np.arange(size), longest)
         self.age = np.arange(len(self.token)) - entries[self.token]
