@@ -43,12 +43,12 @@ def quality() -> None:
             names.append(path.stem)
             rows.append([analysis.counts.tempo, skating, lowest, *jolts(dance), *beat])
     header = ["song", "tempo", "skating %", "lowest joint cm", "jolt at joins cm", "jolt elsewhere cm"]
-    summary = zip(("mean", "least", "most"), (np.mean, np.min, np.max), strict=True)
+    summary = {"mean": np.mean(rows, axis=0), "least": np.min(rows, axis=0), "most": np.max(rows, axis=0)}
     table(
         [
             [*header, "Beat Align", "chance", "ratio"],
             *([name, *row] for name, row in zip(names, rows, strict=True)),
-            *([title, *over(rows, axis=0)] for title, over in summary),
+            *([title, *row] for title, row in summary.items()),
         ]
     )
 

@@ -5,6 +5,7 @@ python -m benchmarks.strips OUT.png [MOVE | STYLE | FILE.toml | FILE.bvh ...] [-
 
 import argparse
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -19,6 +20,7 @@ from renderers.body.figure import paint_figure
 from renderers.offscreen import blank_image
 
 WIDTH, HEIGHT, COLUMNS, MOVES_ON_A_SHEET = 122, 172, 16, 8
+VIEWS: tuple[Literal["front", "side"], ...] = ("front", "side")
 
 
 def strip(move: Move, tempo: float, per_count: int) -> list[tuple[str, Poses]]:
@@ -38,7 +40,7 @@ def draw(strips: dict[str, list[tuple[str, Poses]]], path: Path) -> None:
     for title, frames in strips.items():
         centre = np.mean([pose.positions[0, ::2] for _, pose in frames], axis=0)
         near = all(np.abs(pose.positions[0, ::2] - centre).max() < 0.35 for _, pose in frames)
-        views = [(view, *frame) for view in ("front", "side") for frame in frames]
+        views = [(view, *frame) for view in VIEWS for frame in frames]
         for index, (view, label, pose) in enumerate(views):
             rect = QRectF(index % COLUMNS * WIDTH, (row + index // COLUMNS) * HEIGHT, WIDTH, HEIGHT)
             text = f"{title}\n{label}" if index == 0 else label * (view == "front")

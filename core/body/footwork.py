@@ -53,8 +53,7 @@ class Plan:
         centre = (left + right + (left - right) * side * spread) / 2
         if self.lifted[1 - foot] is not None:
             centre = self.places[foot]
-        # A walk lands with the body still between its feet.
-        self.weights.append((time + 0.38 * self.route.walks, self.period, centre.imag, centre.real, side))
+        self.weights.append((time + self.route.lag, self.period, centre.imag, centre.real, side))
 
     def carries(self, foot: int) -> float:
         return 1 - self.on_left if foot else self.on_left

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.body.dance import Cell
 from core.body.footwork import Footwork, Plan
@@ -99,12 +100,29 @@ class Passage:
             # Keeping the clip keeps its id from being used again.
             self._clips[key] = sum(map(len, self._samples)), samples
             self._samples.append(resized(samples, size, cell.narrow))
+        bar, lingers_on, lingering, pulse = _phrasing(move, 60 / plan.period)
         return _Cells(
-            *(lane + (cell.start - early if follows else LONG_BEFORE) for early in (_JOIN * plan.pace, 0)),
-            *(follows, plan.pace, move.pace, cell.start, cell.counts, move.counts, self._clips[key][0]),
-            *_phrasing(move, 60 / plan.period),
-            *(FOLDS[move.attack], route.heading, route.turns_in, route.turns_out),
-            *(route.start.imag, route.start.real, route.way.imag, route.way.real),
+            key=lane + (cell.start - _JOIN * plan.pace if follows else LONG_BEFORE),
+            key_of_count_one=lane + (cell.start if follows else LONG_BEFORE),
+            follows=follows,
+            join_pace=plan.pace,
+            pace=move.pace,
+            start=cell.start,
+            counts=cell.counts,
+            own_counts=move.counts,
+            first_sample=self._clips[key][0],
+            bar=bar,
+            lingers_on=lingers_on,
+            lingering=lingering,
+            pulse=pulse,
+            folds=FOLDS[move.attack],
+            heading=route.heading,
+            turns_in=route.turns_in,
+            turns_out=route.turns_out,
+            x=route.start.imag,
+            z=route.start.real,
+            way_x=route.way.imag,
+            way_z=route.way.real,
         )
 
     def _turns_at_joins(self) -> Floats:
@@ -145,7 +163,7 @@ class Passage:
             line[joining] += lingering[:, :1] * (old_line - line[joining])
         return values, line
 
-    def _sample(self, index: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    def _sample(self, index: NDArray[np.intp], counts: Floats) -> tuple[Floats, Floats]:
         """Some cells' channels, and the line from spot to spot that captured motion is measured from."""
         cell = _Cells(*self._cells[:, index])
         time = counts - cell.start
@@ -168,11 +186,13 @@ def _phrasing(move: Move, tempo: float) -> tuple[int, int, float, float]:
     """Once in how many counts the body lingers, on which of them (from 0), how much, and its pulse.
 
     It hovers on a waltz's 3 and stays on the move's accent, until the music is so fast that 1 is its beat.
-    Captured motion has phrasing of its own, and a leap needs its momentum.
+    Captured motion has phrasing of its own, and a leap or a run needs its momentum.
     """
     if move.attack == "captured" or (move.role == "jump" and any(move.travel)):
         return 2, 0, 0, 0
-    amount = 0.55 * min(max((tempo - 85) / 40, 0), 1)
+    amount = (0.3 if move.heads else 0.55) * min(max((tempo - 85) / 40, 0), 1)
+    if move.heads and len({step.time % 1 for step in move.steps if step.kind == "step"}) > 1:
+        return 2, 0, 0, 0.3
     if move.pace > 1:
         return 2, 0, amount / 2, 0
     return (3, 2, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 143), amount, 0.7)

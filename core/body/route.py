@@ -34,7 +34,8 @@ class Route(NamedTuple):
     start: complex
     way: complex
     """From `start` to the next cell's."""
-    walks: bool
+    lag: float
+    """Counts by which the weight is late, for a walk lands with the body still between its feet."""
     heading: float
     turns_in: bool
     turns_out: bool
@@ -68,14 +69,15 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     heading = _heading(cells, index, moves)
     turns_in, turns_out = (_heading(cells, index + step, moves) is None for step in (-1, 1))
     # A walk that goes on is caught in mid-stride at the cell's end; anything else has arrived.
-    span = counts - (0.5 if turns_out or heading is None else 0)
+    beat = counts / max(_paces(falls), 1) if move.heads else 1
+    span = counts - (beat / 2 if turns_out or heading is None else 0)
     placed: list[Fall] = []
     again: dict[int, float] = {}
     for time, foot, kind, spot, weight, air in reversed(falls):
         if kind in ("step", "jump"):
             # A foot that will stand for long is put where the body will be halfway through its stay.
-            stays = time + 2 * counts / max(_paces(falls), 1) if move.heads else counts + 1
-            progress = max((time + again.get(foot, stays)) / 2 - 0.5, 0)
+            stays = time + 2 * beat if move.heads else counts + 1
+            progress = max((time + again.get(foot, stays) - beat) / 2, 0)
             again[foot] = time
             spot = size * (spot - natural * min(progress / (move.counts - 0.5), 1))
             if heading:
@@ -86,7 +88,16 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
         placed.append(Fall(time, foot, kind, spot, weight, air))
     left, right = (start + size * place(spot, cell.mirrored) for spot in move.stance)
     stance = (right, left) if cell.mirrored else (left, right)
-    return Route(start, way, move.heads, heading or 0.0, turns_in, turns_out, stance, placed[::-1])
+    return Route(
+        start,
+        way,
+        0.3 * min(beat, 1) ** 1.5 * move.heads,
+        heading or 0.0,
+        turns_in,
+        turns_out,
+        stance,
+        placed[::-1],
+    )
 
 
 def _way(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> complex:

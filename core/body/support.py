@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.body.footwork import Plan
 from core.body.geometry import clamp, ease, snap
@@ -59,7 +60,7 @@ class Support:
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
         height = np.minimum(0.023 + 0.07 * np.hypot(*way), 0.042)
-        return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.01) / 0.15)
+        return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.03) / 0.15)
 
     def _weight(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """The body cannot jump from foot to foot: it starts toward each support early and arrives late."""
@@ -77,7 +78,7 @@ class Support:
     def _jump(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """A parabola in the air; on the floor, a plié that absorbs one jump and launches the next."""
         index = _latest(self._flights, lanes + counts)
-        takeoff, landing, period = self._flights[1:, [index, index + 1]]
+        takeoff, landing, period = self._flights[1:, np.array([index, index + 1])]
         speed = GRAVITY * (landing - takeoff) * period / 2
         flown = (counts - takeoff[0]) * period[0]
         push = clamp(np.minimum(takeoff[1] - landing[0], 0.5 / period), 1e-3, FELT)
@@ -87,7 +88,7 @@ class Support:
         return np.maximum(flown * (speed[0] - GRAVITY * flown / 2), 0), tiptoe - plie
 
 
-def _latest(table: Floats, keys: Floats) -> Floats:
+def _latest(table: Floats, keys: Floats) -> NDArray[np.intp]:
     return np.searchsorted(table[0], keys, "right") - 1
 
 

@@ -20,7 +20,9 @@ TRAILING = columns("arm_bend", "elbow", "wrist", "palm", "head_pitch", "head_yaw
 """What follows the body a few frames late, and settles."""
 _COLUMNS = {layer: columns(layer) for layer in LAYERS}
 _ARM_A, _ARM_B, _WRIST, _HEEL = (columns(name) for name in ("arm_a", "arm_b", "wrist", "heel"))
-_FACING, _BOUNCE, _CAPTURED = columns("facing", "bounce", "captured")
+_DEEPEST_STRETCH = -0.4
+"""Dancing bigger makes no level lower than this, which keeps the knees off the floor."""
+_FACING, _LEVEL, _BOUNCE, _CAPTURED = columns("facing", "level", "bounce", "captured")
 _BEND, _ELBOW, _LEG_A, _LEG_B, _LEG_BEND = map(columns, ("arm_bend", "elbow", "leg_a", "leg_b", "leg_bend"))
 _SIZED = np.zeros(WIDTH)
 _SIZED[columns("level", "torso", "bounce", "sway", "swing", "leg_a", "leg_b")] = 1
@@ -38,12 +40,13 @@ def clip(move: Move, mirrored: bool, period: float) -> Floats:
 def resized(samples: Floats, size: float, narrow: bool) -> Floats:
     """A clip danced bigger or smaller; `narrow` folds the arms in and keeps the kicks low, for a crowd."""
     values = samples * (1 + _SIZED * (size - 1))
+    values[:, _LEVEL] = np.maximum(values[:, _LEVEL], np.minimum(samples[:, _LEVEL], _DEEPEST_STRETCH))
     if size < 1:
         usual = samples[:, _ARMS].mean(axis=0)
         values[:, _ARMS] = usual + (samples[:, _ARMS] - usual) * (0.4 + 0.6 * size)
     if narrow:
         outward = 1 - ARM.chart.direction(values[:, _ARM_A], values[:, _ARM_B])[..., 1] ** 2
-        folding = ease(1.9 * outward - 0.1)
+        folding = ease(2.6 * outward - 0.15)
         values[:, _BEND] += folding * np.maximum(2.2 - values[:, _BEND], 0)
         values[:, _ELBOW] += folding * (
             -1.2 + 0.8 * np.minimum(-values[:, _ARM_B], 1).clip(0) - values[:, _ELBOW]
@@ -85,7 +88,7 @@ def _attack(move: Move, layer: str) -> Attack:
 def _between(key_times: Floats, keys: Floats, times: Floats, attack: Attack) -> Floats:
     if len(keys) == 1:
         return keys
-    index = clamp(np.searchsorted(key_times, times), 1, len(keys) - 1).astype(int) - 1
+    index = np.searchsorted(key_times[1:-1], times)
     gaps, changes = np.diff(key_times)[:, None], np.diff(keys, axis=0)
     gap, left = gaps[index], (key_times[index + 1] - times)[:, None]
     if attack == "sharp":

@@ -91,6 +91,10 @@ class Move(Model):
 
     @model_validator(mode="after")
     def _check_motion(self) -> Self:
+        if self.tempo[0] > self.tempo[1]:
+            raise ValueError("tempo: give the slowest first")
+        if self.counts % self.pace:
+            raise ValueError("a move in half time has an even number of counts")
         if any(later.time < step.time for step, later in pairwise(self.steps)):
             raise ValueError("the steps must be in order of time")
         for layer, text in self.tracks.items():

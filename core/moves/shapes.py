@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from core.body.geometry import ARM, LEG, unit
+from core.body.geometry import ARM, LEG, dot, unit
 from core.body.skeleton import Floats
 from core.model import Model
 from core.moves.channels import FLIP, columns
@@ -66,7 +66,7 @@ class ArmShape(Model):
             twist = (np.arctan2(-third, -back) + 4.2) % (2 * np.pi) - 4.2
         wrist, shrug = np.radians([self.wrist, self.shrug])
         return np.array(
-            [*ARM.chart.point(direction), ARM.bend(np.linalg.norm(reach)), swivel, wrist, twist, shrug]
+            [*ARM.chart.point(direction), ARM.bend(np.sqrt(dot(reach, reach))), swivel, wrist, twist, shrug]
         )
 
 
@@ -80,7 +80,7 @@ class LegShape(Model):
     @cached_property
     def channels(self) -> Floats:
         reach = np.array(self.foot) / 100
-        bend = LEG.bend(np.linalg.norm(reach))
+        bend = LEG.bend(np.sqrt(dot(reach, reach)))
         return np.array([1, *LEG.chart.point(unit(reach)), bend, *np.radians([self.turnout, self.point])])
 
 
@@ -99,7 +99,9 @@ class TorsoShape(Model):
     @cached_property
     def channels(self) -> Floats:
         waist = self.waist or np.add(self.hips, self.chest) / 2
-        angles = np.radians([self.hips, waist, self.chest, self.head or np.multiply(self.chest, 0.7)])
+        angles = np.radians(
+            np.array([self.hips, waist, self.chest, self.head or np.multiply(self.chest, 0.7)])
+        )
         return np.concatenate([np.multiply(self.shift, [-0.01, 0.01]), (angles * [1, -1, 1]).ravel()])
 
 

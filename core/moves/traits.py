@@ -138,7 +138,7 @@ def _features(move: Move, poses: Poses, speed: Floats) -> Floats:
         np.ptp(facing) / 5,
         {"sharp": 0, "flowing": 0.6}.get(move.attack, 0.3),
     ]
-    return np.minimum(measures, 1.3)
+    return np.minimum(np.array(measures), 1.3)
 
 
 def _mirrored(move: Move, plain: Traits) -> Traits:

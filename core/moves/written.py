@@ -107,7 +107,8 @@ class WrittenMove(Model):
 
     def _leg_keys(self, footwork: list[tuple[float, FootLine]], foot: int) -> tuple[Keys, Keys]:
         """The foot's angles on the floor, and the leg's shapes in the air."""
-        turnout, rest = np.radians(self.turnout), REST[columns("left_leg")]
+        turnout = np.radians(self.turnout)
+        rest: Floats = REST[columns("left_leg")]
         angles: Keys = {0: np.array([turnout, 0])}
         gestures: Keys = {}
         raised = False
@@ -154,11 +155,14 @@ def _resting(shape: Floats) -> Floats:
 
 def _takeoff(footwork: list[tuple[float, FootLine]], time: float) -> float | None:
     """When the jump began, if the dancer is in the air at `time`."""
-    return next((lands - line.air - 0.1 for lands, line in footwork if lands - line.air < time < lands), None)
+    return next(
+        (lands - line.air - 0.1 for lands, line in footwork if lands - line.air < time <= lands), None
+    )
 
 
 def _steps(footwork: list[tuple[float, FootLine]]) -> tuple[Step, ...]:
-    steps, raised = [], [False, False]
+    steps: list[Step] = []
+    raised = [False, False]
     for time, line in footwork:
         foot: Literal[0, 1] = 1 if line.foot else 0
         if line.shape is not None:
