@@ -51,11 +51,14 @@ def searched_dance(analysis: Analysis, settings: Settings, progress: Progress) -
 
 
 def whims(line: LineProblem, seed: int) -> Floats:
-    """(n, V) a seed's faint, slowly changing taste in states and actions, which sets its take apart."""
+    """(n, V) a seed's faint, slowly changing taste in states and actions, which sets its take apart.
+
+    Seed 0 has none.
+    """
     random, steps = np.random.default_rng([seed, 1]), line.problem.steps
     knots = np.arange(0, steps + _STEPS_A_WHIM, _STEPS_A_WHIM)
     curves = [np.interp(np.arange(steps), knots, row) for row in random.standard_normal((4, len(knots)))]
-    tastes = (_TASTE * np.column_stack(curves)).astype(np.float32)
+    tastes = (_TASTE * bool(seed) * np.column_stack(curves)).astype(np.float32)
     heights = (2 * line.states / line.states.max() - 1).astype(np.float32)
     return tastes[:, line.actions + 1] + tastes[:, 3:] * heights
 
