@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -75,8 +76,9 @@ class CountSheet:
 
     def entries_in(self, row: Row, dancer: int) -> tuple[Entry, ...]:
         entries = self.entries[dancer]
-        first = bisect_left(entries, row.first, key=lambda entry: entry.start)
-        after = bisect_left(entries, row.after, key=lambda entry: entry.start)
+        first, after = (
+            bisect_left(entries, beat, key=attrgetter("start")) for beat in (row.first, row.after)
+        )
         carried_over = first > 0 and entries[first - 1].end > row.first
         found = entries[first - carried_over : after]
         return tuple(entry._replace(end=row.after) if entry.end > row.after else entry for entry in found)

@@ -21,7 +21,8 @@ _SETTLE_MS = 500
 class CastControls(Following):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.names = QListWidget(accessibleName="The cast; a tick marks who is present")
+        self.names = QListWidget()
+        self.names.setAccessibleName("The cast; a tick marks who is present")
         self.names.setToolTip("Double-click to rename. Untick somebody who is absent.")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.names.currentRowChanged.connect(self._choose)
@@ -118,4 +119,6 @@ def _badge(dancer: int) -> QIcon:
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_mark(painter, QPointF(32, 32), 30, dancer, dancer_colour(dancer), NIGHT)
-    return QIcon(picture)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it, into another dancer's colour.
+    return icon

@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.group.formation_edits import move_dancer, swap_dancers
-
 from core.body.dance import BodyDance, Spot
+from core.group.formation_edits import move_dancer, swap_dancers
 from core.group.layout import snapped
 from gui.studio.studio import Studio
 
@@ -73,7 +72,7 @@ class Drags:
         formation = self.settled(dance).formations[index]
         if formation.locked:
             self._studio.told.emit("This formation is locked. Unlock it to move anybody.")
-        elif self._studio.entry:
+        elif self._studio.entry and dancer in dance.present:
             self.held = Drag(
                 self._studio.entry.id, index, dancer, formation.spots[dancer], formation.spots[dancer]
             )

@@ -1,16 +1,41 @@
 """Painting the editor's chart in the window's colours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from core.group.checks import Problem
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from core.body.dance import BodyDance, Spot
+from core.group.checks import Problem
 from gui import theme
 from renderers.chart import Chart, Inks, paint_mark
 from renderers.fonts import sans
 from renderers.palette import NIGHT, dancer_colour, faded
+
+
+class Layer:
+    """A see-through picture the size of a widget, drawn again only when it would look different."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self._widget, self._picture = widget, QPixmap()
+        self._key: object = None
+
+    def paint(self, painter: QPainter, key: object, draw: Callable[[QPainter], None]) -> None:
+        size, ratio = self._widget.size(), self._widget.devicePixelRatio()
+        if self._key != (key := (key, size, ratio, theme.colours)):
+            self._key, self._picture = key, QPixmap(size * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._picture) as inner:
+                inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw(inner)
+        painter.drawPixmap(0, 0, self._picture)
+
+
+def paint_floor(painter: QPainter, chart: Chart) -> None:
+    colours = theme.colours
+    chart.paint_floor(painter, Inks(colours.raised, colours.line, colours.muted, colours.text))
 
 
 def paint_formation(
@@ -23,7 +48,6 @@ def paint_formation(
     problems: Sequence[Problem],
 ) -> None:
     colours = theme.colours
-    chart.paint_floor(painter, Inks(colours.raised, colours.line, colours.muted, colours.text))
     starts, spots = dance.formations[max(index - 1, 0)].spots, dance.formations[index].spots
     troubled = {dancer for problem in problems for dancer in problem.dancers}
     order = sorted(dance.present, key=lambda dancer: dancer == chosen)
@@ -42,11 +66,11 @@ def paint_formation(
 
 
 def paint_places(painter: QPainter, chart: Chart, dancers: Sequence[int], places: Sequence[Spot]) -> None:
-    """Rings where the dancers are at this moment. One who is on their spot is hidden by nothing."""
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    """Pale discs where the dancers are at this moment, a little larger than the marks that cover them."""
+    painter.setPen(Qt.PenStyle.NoPen)
     for dancer in dancers:
-        painter.setPen(QPen(faded(dancer_colour(dancer), 0.85), 2))
-        painter.drawEllipse(chart.point(places[dancer]), chart.radius + 1, chart.radius + 1)
+        painter.setBrush(faded(dancer_colour(dancer), 0.42))
+        painter.drawEllipse(chart.point(places[dancer]), chart.radius + 2, chart.radius + 2)
 
 
 def _paint_warning(painter: QPainter, centre: QPointF) -> None:

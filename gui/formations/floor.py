@@ -1,19 +1,19 @@
 """The stage from above, on which dancers are moved with the mouse or the keyboard."""
 
 import math
+from functools import partial
 
-import numpy as np
-from core.group.checks import Problem, plan_problems
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from core.body.dance import BodyDance
+from core.group.checks import Problem, drag_problems, plan_problems
 from core.group.floor import GRID
 from core.group.paths import places
 from core.group.words import position_words
 from gui import theme
 from gui.formations.dragging import Drags
-from gui.formations.drawing import paint_formation, paint_places
+from gui.formations.drawing import Layer, paint_floor, paint_formation, paint_places
 from gui.formations.following import Following
 from gui.studio.studio import Studio
 from renderers.chart import Chart
@@ -51,8 +51,7 @@ class Floor(Following):
         """What is wrong with the formation as it is shown."""
         self._pressed: tuple[int, QPointF] | None = None
         self._grip: QPointF | None = None
-        self._picture: tuple[object, QPixmap] | None = None
-        studio.player.moved.connect(self._move_rings)
+        self._floor, self._marks, self._refreshes = Layer(self), Layer(self), 0
 
     def chart(self, dance: BodyDance) -> Chart:
         viewing, rect = self.studio.viewing, QRectF(self.rect()).adjusted(4, 10, -4, -4)
@@ -78,32 +77,33 @@ class Floor(Following):
     def show_dance(self, dance: BodyDance) -> None:
         planned = self.planned(dance)
         index = self.formation_index(dance)
-        found = [problem for problem in self.found if problem.formation == index and planned is dance]
-        self.problems = plan_problems(planned, index) or found
+        if planned is dance:
+            found = [problem for problem in self.found if problem.formation == index]
+            self.problems = list(dict.fromkeys(plan_problems(dance, index) + found))
+        else:
+            dancer = dance.present[0] if self.studio.dancer is None else self.studio.dancer
+            self.problems = drag_problems(planned, index, dancer, planned.formations[index].spots[dancer])
         self.setAccessibleDescription(f"{self.whereabouts(dance)} {KEYS_HELP}")
-        self._picture = None
+        self._refreshes += 1
         self.update()
         self.shown.emit()
+
+    def follow_playhead(self) -> None:
+        super().follow_playhead()
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (dance := self.dance):
             return
-        # Only the rings move while the music plays, so the rest is kept as a picture.
-        chart, key = self.chart(dance), (self.size(), self.devicePixelRatio(), id(theme.colours))
-        if not self._picture or self._picture[0] != key:
-            self._picture = key, self._drawn(chart, self.planned(dance))
+        chart, studio = self.chart(dance), self.studio
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture[1])
+            self._floor.paint(painter, (dance.stage, studio.viewing), partial(paint_floor, chart=chart))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not self.drags.held and not self.drags.dropped:
-                paint_places(
-                    painter,
-                    chart,
-                    dance.present,
-                    places(dance, np.array([self.studio.player.time]))[0].tolist(),
-                )
+                paint_places(painter, chart, dance.present, places(dance, [studio.player.time])[0].tolist())
+            self._marks.paint(painter, self._refreshes, partial(self._draw_formation, chart, dance))
             if self.hasFocus():
-                painter.setPen(theme.colours.accent)
+                painter.setPen(theme.colours.faint)
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
 
@@ -200,15 +200,6 @@ class Floor(Following):
         nearest = min(dance.present, key=lambda dancer: math.dist(spots[dancer], spot))
         return nearest if math.dist(spots[nearest], spot) * chart.scale <= chart.radius + 4 else None
 
-    def _move_rings(self) -> None:
-        self.update()
-
-    def _drawn(self, chart: Chart, dance: BodyDance) -> QPixmap:
-        picture = QPixmap(self.size() * self.devicePixelRatio())
-        picture.setDevicePixelRatio(self.devicePixelRatio())
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            index = self.formation_index(dance)
-            paint_formation(painter, chart, dance, index, chosen=self.studio.dancer, problems=self.problems)
-        return picture
+    def _draw_formation(self, chart: Chart, dance: BodyDance, painter: QPainter) -> None:
+        dance, index = self.planned(dance), self.formation_index(dance)
+        paint_formation(painter, chart, dance, index, chosen=self.studio.dancer, problems=self.problems)

@@ -28,7 +28,7 @@ class Following(QWidget):
         self._moment: object = None
         for signal in (studio.changed, studio.view_changed, studio.selection_changed):
             signal.connect(self.refresh)
-        studio.player.moved.connect(self._follow)
+        studio.player.moved.connect(self.follow_playhead)
 
     @property
     def dance(self) -> BodyDance | None:
@@ -57,7 +57,7 @@ class Following(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def _follow(self) -> None:
+    def follow_playhead(self) -> None:
         if self.isVisible() and (dance := self.dance) and self.moment(dance) != self._moment:
             self.refresh()
 
@@ -68,7 +68,7 @@ class CastOnly(QWidget):
     def __init__(self, studio: Studio, content: QBoxLayout) -> None:
         super().__init__()
         self.studio = studio
-        self._content, self._apology = holder(content), holder(column(note(NO_CAST), None, margin=14))
+        self._content, self._apology = holder(content), holder(column(note(NO_CAST), None))
         self.setLayout(column(self._content, self._apology, gap=0))
         studio.changed.connect(self._switch)
         self._switch()

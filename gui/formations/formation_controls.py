@@ -18,7 +18,8 @@ class FormationControls(Following):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.chooser = choice("Formation", {}, self.go_to)
-        self.name = QLineEdit(accessibleName="The formation's name", maxLength=MAX_NAME)
+        self.name = QLineEdit(maxLength=MAX_NAME)
+        self.name.setAccessibleName("The formation's name")
         self.name.editingFinished.connect(self._rename)
         self._named = 0
         self.presets = Presets(lambda shape: self._edit("Change a formation", edits.apply_preset, shape))

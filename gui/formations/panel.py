@@ -17,7 +17,7 @@ class CastPanel(CastOnly):
             CastControls(studio),
             RelationControls(studio),
         )
-        super().__init__(studio, column(formations, relations, cast, None, margin=12))
+        super().__init__(studio, column(formations, relations, cast, None))
         self.formations, self.cast, self.relations = formations, cast, relations
         self.add_dancer, self.toggle_absent = cast.add_dancer, cast.toggle_absent
         self.add_formation, self.remove_formation = formations.add_formation, formations.remove_formation

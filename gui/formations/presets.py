@@ -1,7 +1,6 @@
 """A button for each shape that the cast can make, drawn as they would stand."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt
@@ -14,18 +13,20 @@ from core.group.layout import presets
 from core.group.shapes import SHAPES
 from gui import theme
 
-_ACROSS = 5
+_ACROSS = 6
 
 
 class PresetButton(QToolButton):
     def __init__(self, title: str) -> None:
-        super().__init__(
-            checkable=True, toolTip=title, accessibleName=title, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
+        super().__init__()
+        self.setCheckable(True)
+        self.setToolTip(title)
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.spots: Floats = np.zeros((1, 2))
 
     def sizeHint(self) -> QSize:
-        return QSize(48, 36)
+        return QSize(42, 34)
 
     def nextCheckState(self) -> None:
         """It shows the formation's shape, which a click changes only once the edit is done."""
@@ -33,7 +34,7 @@ class PresetButton(QToolButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         low, high = self.spots.min(axis=0), self.spots.max(axis=0)
-        scale = min(np.array([self.width() - 14, self.height() - 14]) / np.maximum(high - low, 4))
+        scale = min(np.array([self.width() - 12, self.height() - 12]) / np.maximum(high - low, 4))
         radius = min(max(0.5 * scale, 0.9), 2.2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -48,12 +49,13 @@ class Presets(QWidget):
     def __init__(self, on_choice: Callable[[str], object]) -> None:
         super().__init__(accessibleName="Shapes")
         self.buttons = {key: PresetButton(shape.title) for key, shape in SHAPES.items()}
-        self._grid = QGridLayout(self, spacing=2)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(2)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._offered: object = None
         for key, made in self.buttons.items():
             made.setParent(self)
-            made.clicked.connect(partial(_choose, on_choice, key))
+            made.clicked.connect(lambda _checked, key=key: on_choice(key))
 
     def show_formation(self, dance: BodyDance, index: int) -> None:
         if self._offered != (len(dance.present), dance.stage):
@@ -68,7 +70,3 @@ class Presets(QWidget):
             self.update()
         for key, made in self.buttons.items():
             made.setChecked(key == dance.formations[index].shape)
-
-
-def _choose(on_choice: Callable[[str], object], key: str, checked: bool = False) -> None:
-    on_choice(key)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.body.dance import BodyDance
+from core.body.dance import BodyDance, RelationKind
 from core.group import map_edits as edits
 from core.group.paths import relation_at
 from core.group.relations import RELATIONS
@@ -66,15 +66,11 @@ class RelationControls(Following):
         assert counts
         return self.studio.selection or counts.section_spans[counts.section_at(self.studio.player.time)]
 
-    def _kind_here(self, dance: BodyDance) -> str:
+    def _kind_here(self, dance: BodyDance) -> RelationKind:
         (start, end), now = self._span(), self.studio.player.time
-        return (
-            relation_at(dance, now if start <= now < end else (start + end) / 2).kind
-            if dance.relations
-            else "unison"
-        )
+        return relation_at(dance, now if start <= now < end else (start + end) / 2).kind
 
-    def _relate(self, kind: str) -> None:
+    def _relate(self, kind: RelationKind) -> None:
         self._edit(
             "Change how the dancers relate",
             edits.set_relation,

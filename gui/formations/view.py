@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from core.group.checks import Problem, problems
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from core.body.dance import BodyDance
+from core.group.checks import Problem, problems
 from gui.controls import button, column, label, note, row, tip
 from gui.formations.floor import KEYS_HELP, Floor
 from gui.formations.following import CastOnly

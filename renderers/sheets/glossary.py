@@ -34,7 +34,12 @@ def _paint_move(key: str, move: Move, first: str, figures: Figures, painter: QPa
     title = strip(rect, 4, 14)
     used = write(painter, title.adjusted(0, 0, -0.62 * rect.width(), 0), move.name, 11, bold=True)
     styles = ", ".join(STYLES.get(style, style) for style in move.styles)
-    facts = [f"{move.counts} count{'s' * (move.counts > 1)}", _LEVELS[move.difficulty], styles]
+    facts = [
+        f"{move.counts} count{'s' * (move.counts > 1)}",
+        "in half time" * (move.pace > 1),
+        _LEVELS[move.difficulty],
+        styles,
+    ]
     where = title.adjusted(0.7 * rect.width(), 1, 0, 0)
     between = QRectF(
         title.left() + used + 8, where.top(), where.left() - title.left() - used - 14, where.height()

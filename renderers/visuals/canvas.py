@@ -5,18 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
+from core.body.skeleton import Floats
 from core.motion import level_at
 from core.paper.dance import LineDance
 from core.take import Take
 from renderers.backdrop import paint_backdrop
 from renderers.offscreen import smooth
 from renderers.polygons import polygon
-
-Values = NDArray[np.float64]
 
 _BODY_STATES = 20
 _KICK_DELAYS = np.array([0.0, 0.08, 0.16, 0.24])
@@ -26,7 +25,7 @@ def state_count(take: Take) -> int:
     return take.dance.state_count if isinstance(take.dance, LineDance) else _BODY_STATES
 
 
-def echoes(take: Take, t: float, delays: ArrayLike) -> tuple[Values, Values]:
+def echoes(take: Take, t: float, delays: ArrayLike) -> tuple[Floats, Floats]:
     """The level (0 to 1) and the kick (−1 to 1) at each of `delays` seconds before `t`.
 
     The kick is the direction of a step just taken, and fades within a quarter of a second. It lets one
@@ -42,7 +41,7 @@ class Ramp:
     """Colours that blend into each other from 0 to 1."""
 
     def __init__(self, *stops: str) -> None:
-        channels = np.array([QColor(stop).toTuple()[:3] for stop in stops]).T  # type: ignore[index]
+        channels = np.array([list(bytes.fromhex(stop.removeprefix("#"))) for stop in stops]).T
         places = np.linspace(0, len(stops) - 1, 256)
         self._colours = np.array([np.interp(places, range(len(stops)), row) for row in channels]).T.tolist()
 

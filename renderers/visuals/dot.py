@@ -4,12 +4,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QRadialGradient
 
+from core.body.skeleton import Floats
 from core.motion import level_at
 from core.take import Take
 from renderers.backdrop import paint_backdrop
 from renderers.palette import faded
 from renderers.scene import Look
-from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, outline, state_count
+from renderers.visuals.canvas import Extent, Ramp, canvas, echoes, outline, state_count
 
 COLOURS = Ramp("#ffd27a", "#ff6b5e", "#e0459b", "#6a4df0")
 GRID = Ramp("#8f7bff", "#ff7ab6")
@@ -31,7 +32,7 @@ def paint_dot(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look)
         _paint_ball(painter, 0.095 * (extent.x * extent.y) ** 0.25, abs(kick))
 
 
-def _depth(extent: Extent, scale: Values | float) -> Values:
+def _depth(extent: Extent, scale: Floats | float) -> Floats:
     return np.asarray((HORIZON + (FRONT - HORIZON) * scale) * extent.y)
 
 

@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTransform
 
+from core.body.skeleton import Floats
 from core.take import Take
 from renderers.scene import Look
-from renderers.visuals.canvas import Extent, Ramp, Values, canvas, echoes, outline, paint_glow
+from renderers.visuals.canvas import Extent, Ramp, canvas, echoes, outline, paint_glow
 
 COLOURS = Ramp("#1c4f63", "#12948c", "#7fd66b", "#ffe066", "#ff9a4d", "#ff5e6c")
 PITCH = 0.33
@@ -34,7 +35,7 @@ def paint_grow(painter: QPainter, rect: QRectF, take: Take, t: float, look: Look
 
 
 @lru_cache(maxsize=32)
-def _rings(extent: Extent) -> tuple[Values, list[list[list[float]]]]:
+def _rings(extent: Extent) -> tuple[Floats, list[list[list[float]]]]:
     """The cells in view, grouped by their distance from the centre as a share of the corner's."""
     reach = int(max(extent.x, extent.y) / PITCH * 1.8) + 2
     column, row = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)

@@ -7,13 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from core.body.skeleton import Floats
 from core.take import Take
 from renderers.scene import Look
-from renderers.visuals.canvas import Ramp, Values, canvas, echoes, outline, paint_glow
+from renderers.visuals.canvas import Ramp, canvas, echoes, outline, paint_glow
 
 LIT = Ramp("#4b3fd6", "#8f55f5", "#ec55bd", "#ff7f6b", "#ffc27a", "#fff3cf")
 SHADED = Ramp("#2b2390", "#5c2fc0", "#b02c9c", "#e8445e", "#ff8f52", "#ffc978")
-LAYERS, PETALS = 5, 9
+LAYERS, PETALS = 5, 8
 SECTOR = math.tau / PETALS
 
 
@@ -33,19 +34,19 @@ def paint_rosette(painter: QPainter, rect: QRectF, take: Take, t: float, look: L
                 (LIT(inward * 0.9, light=0.12 * abs(kick)), (0.0, -0.68)),
             ):
                 along, across = _half_petal(4 + int(0.36 * math.sqrt(tip * pixels)), *edges)
-                radii, angles = tip * (0.42 + 0.58 * along), turn + bend * along**2 + across * SECTOR
+                radii, angles = tip * (0.46 + 0.54 * along), turn + bend * along**2 + across * SECTOR
                 half = outline(radii * np.sin(angles), -radii * np.cos(angles))
                 painter.setBrush(colour)
                 for _ in range(PETALS):
                     painter.drawPolygon(half)
                     painter.rotate(360 / PETALS)
-        for place, radius in ((0.75, 0.125), (1.0, 0.1)):
+        for place, radius in ((0.75, 0.135), (1.0, 0.105)):
             painter.setBrush(LIT(place))
             painter.drawEllipse(QPointF(), radius, radius)
 
 
 @cache
-def _half_petal(points: int, inner: float, outer: float) -> tuple[Values, Values]:
+def _half_petal(points: int, inner: float, outer: float) -> tuple[Floats, Floats]:
     """Round half a petal: how far along it each point is, and how many sectors from its spine.
 
     Qt flattens curves far more finely than the eye needs, which would triple the cost of a frame.

@@ -1,0 +1,81 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QListWidget, QSlider
+
+from core.group.paths import relation_at
+from gui.formations.following import NO_CAST
+from tests.driving import LEFT, click, do, pick, settle, until
+
+
+def danced(window):
+    settle(window, figures=False)
+    return window.studio.take.dance
+
+
+def test_formations_are_shaped_named_locked_added_and_removed(window, cast):
+    controls = cast.formations
+    QTest.mouseClick(controls.presets.buttons["v"], LEFT)
+    assert danced(window).formations[1].shape == "v"
+    assert [key for key, button in controls.presets.buttons.items() if button.isChecked()] == ["v"]
+
+    controls.name.selectAll()
+    QTest.keyClicks(controls.name, "<b>Arrow</b>\r")
+    do(window, "lock-formation")
+    assert window.formation.title.text() == "2 of 2: <b>Arrow</b> (locked)"
+    assert not controls.presets.isEnabled()
+
+    do(window, "last-formation")
+    assert controls.chooser.value == 0
+    window.studio.player.seek(14.1)
+    do(window, "add-formation")
+    assert [formation.arrive for formation in danced(window).formations] == [0, 16, 28]
+    do(window, "remove-formation")
+    assert len(danced(window).formations) == 2
+
+
+def test_the_cast_its_stage_and_its_relations_are_edited(window, cast):
+    names, relations, studio = cast.cast.names, cast.relations, window.studio
+    names.item(0).setText("=1+1")
+    names.item(1).setCheckState(Qt.CheckState.Unchecked)
+    cast.add_dancer()
+    dance = danced(window)
+    assert (dance.cast[0].name, dance.present, names.count()) == ("=1+1", [0, 2, 3], 4)
+    names.setCurrentRow(1)
+    cast.toggle_absent()
+    assert danced(window).present == [0, 1, 2, 3]
+    names.setCurrentRow(3)
+    assert studio.dancer == 3
+    QTest.mouseClick(cast.cast.remove, LEFT)
+    assert len(danced(window).cast) == 3
+
+    cast.cast.sides[0].setValue(12)
+    until(lambda: studio.take.dance.stage == (12, 8))
+
+    studio.select((8.0, 16.0))
+    pick(relations.kind, "canon")
+    assert [relation_at(danced(window), time).kind for time in (1, 9)] == ["unison", "canon"]
+    before = studio.take.dance
+    studio.change_entry("Lock", locks=((8.0, 12.0),))
+    click(relations, "Clear")
+    assert danced(window) is before
+    studio.undo_stack.undo()
+    click(relations, "Clear")
+    assert danced(window).cast[0].cells != before.cast[0].cells
+    cleared = studio.take.dance
+    cast.refill_selection()
+    assert danced(window).cast[0].cells != cleared.cast[0].cells
+    relations.together.setValue(relations.together.maximum())
+    assert danced(window).together == 1
+
+
+def test_controls_have_names_and_the_papers_agent_gets_a_sentence(window, cast):
+    for kind in (QAbstractSpinBox, QComboBox, QListWidget, QSlider):
+        assert all(control.accessibleName() for control in cast.findChildren(kind))
+    assert all(button.accessibleName() or button.text() for button in cast.findChildren(QAbstractButton))
+
+    window.studio.choose(
+        next(each.id for each in window.studio.project.entries if each.take.dance.kind == "line")
+    )
+    assert [label.text() for label in cast.findChildren(QLabel) if label.isVisible()] == [NO_CAST]
+    cast.add_dancer()
+    assert not window.studio.asked.jobs
