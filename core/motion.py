@@ -17,8 +17,8 @@ from core.paper.position import position
 from core.take import Take
 
 _RUN_SAMPLES = 512
-_SOLO_RATE, _SOLO_BLOCK = 60, 60
-"""Sixty poses of a soloist cost what two would one by one. Video at 30 or 60 fps falls on the samples."""
+_RATE, _BLOCK, _MOST_IN_BLOCKS = 60, 30, 8
+"""A small cast is posed half a second at once, for little more than one pose costs. Video falls on samples."""
 _TRACE_RATE, _TRACE_BLOCK = 24, 96
 _HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]
 _LIMB_ENDS = [*_HANDS, JOINT["LeftFoot"], JOINT["RightFoot"]]
@@ -29,12 +29,12 @@ def poses_at(take: Take, t: float) -> Poses:
     dance = take.dance
     if isinstance(dance, LineDance):
         return _between(_pose_run(), float(position(dance, t)) * _RUN_SAMPLES)
-    if len(dance.present) > 1:
+    if len(dance.present) > _MOST_IN_BLOCKS:
         return perform(dance).at(t)
     # Each seed's blocks start at another moment, so that panes do not all need a new one in one frame.
-    early = take.settings.seed * 23 % _SOLO_BLOCK
-    block, sample = divmod(max(t, 0) * _SOLO_RATE + early, _SOLO_BLOCK)
-    return _between(_solo(dance, int(block) * _SOLO_BLOCK - early), sample)
+    early = take.settings.seed * 13 % _BLOCK
+    block, sample = divmod(max(t, 0) * _RATE + early, _BLOCK)
+    return _between(_block(dance, int(block) * _BLOCK - early), sample)
 
 
 def level_at(take: Take, times: ArrayLike) -> Floats:
@@ -64,9 +64,10 @@ def by_performance(dance: BodyDance, *options: Hashable) -> tuple[Hashable, ...]
     return perform(dance), *options
 
 
-@cached(LRUCache(64), key=by_performance, lock=Lock())
-def _solo(dance: BodyDance, first: int) -> Poses:
-    return perform(dance).poses((first + np.arange(_SOLO_BLOCK + 1)) / _SOLO_RATE)
+@cached(LRUCache(12 << 20, getsizeof=lambda poses: poses.rotations.nbytes), key=by_performance, lock=Lock())
+def _block(dance: BodyDance, first: int) -> Poses:
+    poses = perform(dance).poses((first + np.arange(_BLOCK + 1)) / _RATE)
+    return Poses(*(part.astype(np.float32) for part in poses))
 
 
 def _traced(dance: BodyDance, times: Floats) -> Floats:

@@ -35,8 +35,9 @@ class _Recipe:
 _MP4 = _Recipe(
     "mp4",
     "libx264",
-    # Flat colour on a still stage gains little from the tools that are turned off, and they cost a fifth.
-    {"preset": "superfast", "crf": "24", "x264-params": "bframes=0:scenecut=0:weightp=0:aq-mode=0"},
+    # A fixed quantiser needs no look-ahead, and flat colour gains little from the tools that are turned off.
+    # Key frames are finer, since the still stage is copied from them.
+    {"preset": "superfast", "qp": "22", "x264-params": "ipratio=1.7:bframes=0:scenecut=0:weightp=0"},
     "aac",
     {"b": "256k", "aac_coder": "fast"},
     {"movflags": "+faststart"},

@@ -3,6 +3,7 @@ import pytest
 
 from core.body.performance import perform
 from core.motion import level_at, place_at, poses_at
+from core.settings import Settings
 from tests.scenes import body_take, line_take
 
 
@@ -12,6 +13,15 @@ def test_a_line_dance_drives_one_body():
     assert low.shape == (1, 22, 3)
     assert np.abs(high - low).max() > 0.3
     np.testing.assert_allclose(again, low)
+
+
+@pytest.mark.parametrize("dancers", [1, 7, 9])
+def test_poses_are_the_performances_between_samples_too(dancers):
+    take = body_take(dancers).but(settings=Settings(seed=5))
+    for t in (-1, 0.004, 0.4999, 3.21, 99):
+        np.testing.assert_allclose(
+            poses_at(take, t).positions, perform(take.dance).at(t).positions, atol=0.004
+        )
 
 
 def test_the_level_of_a_line_dance_is_its_state():

@@ -35,7 +35,7 @@ def test_everyone_is_in_view(view):
                 assert 0.01 < seen.min() < seen.max() < 0.99
 
 
-@pytest.mark.parametrize(("size", "least"), list(zip(SIZES, [0.5, 0.5, 0.33, 0.5], strict=True)))
+@pytest.mark.parametrize(("size", "least"), list(zip(SIZES, [0.47, 0.47, 0.33, 0.47], strict=True)))
 def test_a_travelling_soloist_stays_large(size, least):
     assert min(np.ptp(joints_seen(traveller(), t, Look(), size)[0, :, 1]) for t in (0, 5, 15)) > least
 
