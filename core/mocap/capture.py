@@ -40,6 +40,6 @@ class Capture(NamedTuple):
 
 def load_capture(path: Path, progress: Progress = SILENT) -> Capture:
     """Raises `Unusable` or `OSError`."""
-    source = regular(read_bvh(path, progress.part(0, 0.5)))
+    source = regular(read_bvh(path, progress.part(0, 0.35)), progress.part(0.35, 0.5))
     poses = grounded(retarget(source, progress.part(0.5, 1)), source.rate)
     return Capture(poses, planted(poses, source.rate), source.rate)

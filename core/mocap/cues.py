@@ -16,19 +16,20 @@ _SHOULDERS = [JOINT["LeftArm"], JOINT["RightArm"]]
 _HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]
 _FLOOR_WORK = 0.45
 """The height of the hips, in metres."""
-_FLIGHT = 0.1
+_FLIGHT = 0.125
 
 
 def cues(phrase: Phrase) -> tuple[str, ...]:
     """One for each count, such as `Step right back, arms up`."""
     facing = headings(phrase.poses.rotations[:, 0])
-    said = []
+    said: list[str] = []
     for row in range(RATE, phrase.counts * RATE + 1, RATE):
         way_in = slice(row - RATE, row + 1)
         # As the dancer has it on the count: +X is their left, +Z ahead.
         joints = phrase.poses.positions[way_in] @ about(1, facing[row])
         turn = _turn(facing[row] - facing[row - RATE])
-        parts = [part for part in (_legs(phrase, joints, row), turn, _arms(joints), _level(joints)) if part]
+        legs, arms = _legs(phrase, joints, row), _arms(joints, always=not said)
+        parts = [part for part in (legs or ("" if said else "stand"), turn, arms, _level(joints)) if part]
         moving = length(joints[-1] - joints[0]).mean() > 0.05
         said.append(", ".join(parts[:2]).capitalize() or ("Carry on" if moving else "Hold"))
     return tuple(said)
@@ -83,12 +84,12 @@ def _turn(angle: float) -> str:
     return f"{amount} {SIDES[int(angle < 0)]}" if quarters else ""
 
 
-def _arms(joints: Floats) -> str:
+def _arms(joints: Floats, *, always: bool) -> str:
     before, now = joints[[0, -1]][:, _HANDS] - joints[[0, -1]][:, _SHOULDERS]
     places = [_arm_place(reach, side) for side, reach in enumerate(now)]
     travels = length(now - before)
     side = int(travels.argmax())
-    if travels[side] < 0.15:
+    if travels[side] < 0.15 and not always:
         return ""
     return f"arms {places[0]}" if places[0] == places[1] else f"{SIDES[side]} arm {places[side]}"
 

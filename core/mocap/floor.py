@@ -15,6 +15,8 @@ TOE_HEIGHT = float(
 )
 _FLESH = np.array([TOE_HEIGHT if "Toe" in name else 0.11 if name == "Head" else 0.06 for name in NAMES])
 _RESTING_SPEED = 0.6
+_FLOOR_WORK = 0.7
+"""Metres from the lowest point to the waist, under which a body rolls or leans on its hands."""
 _LIFTED = 0.045
 _SLIDE = 0.08
 _BRIEFEST_SECONDS = 0.06
@@ -25,13 +27,17 @@ Flags = NDArray[np.bool_]
 def grounded(poses: Poses, rate: float) -> Poses:
     """Whatever bears the weight is put on the floor, even if the capture's floor slopes. Jumps are kept."""
     heights = poses.positions[..., 1] - _FLESH
+    for name in ("LeftHand", "RightHand", "Head"):
+        tips = poses.positions[:, JOINT[name], 1] + poses.rotations[:, JOINT[name], 1] @ TIPS[name]
+        heights[:, JOINT[name]] = np.minimum(heights[:, JOINT[name]], tips - TOE_HEIGHT)
     frames, lowest = np.arange(len(heights)), heights.argmin(axis=1)
     gap = heights[frames, lowest]
     slow = length(np.gradient(poses.positions, axis=0)[frames, lowest]) * rate < _RESTING_SPEED
     # At the top of a jump the feet are slow too, but well above where they were a moment before.
     padded = np.pad(gap, int(rate / 2), mode="edge")
     near = np.lib.stride_tricks.sliding_window_view(padded, 2 * int(rate / 2) + 1).min(axis=1)
-    resting = (slow & (gap < near + 0.07)) | (gap == near)
+    rolling = poses.positions[:, JOINT["Spine1"], 1] - gap < _FLOOR_WORK
+    resting = (slow & (gap < near + 0.07)) | (rolling & (gap < near + 0.25)) | (gap == near)
     floor = smoothed(np.interp(frames, frames[resting], gap[resting]), 0.04 * rate)
     positions = poses.positions.copy()
     positions[..., 1] -= np.minimum(floor, gap)[:, None]

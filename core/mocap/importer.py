@@ -39,18 +39,20 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
     """For each length, the file's moves as lines of JSON, the commonest first."""
     from core.mocap.capture import load_capture
     from core.mocap.cues import cues, role
+    from core.mocap.overhead import legs_aside
     from core.mocap.phrases import cut
     from core.mocap.rhythm import own_counts
     from core.mocap.tokens import tokens
     from core.moves.captured import captured_move
 
-    capture = load_capture(path, progress.part(0, 0.6))
+    capture = legs_aside(load_capture(path, progress.part(0, 0.6)))
     beats = own_counts(capture)
     arrays = {}
     for index, (counts, most) in enumerate(MOST_MOVES.items()):
         lines = []
-        for phrase in tokens(cut(capture, beats, counts), most):
-            progress.report(0.6 + 0.4 * index / len(MOST_MOVES), "Cutting the capture into moves")
+        part = progress.part(0.6, 1).part(index / len(MOST_MOVES), (index + 1) / len(MOST_MOVES))
+        for phrase in tokens(cut(capture, beats, counts, part), most):
+            part.report(1, "Making moves")
             first, last, kind = phrase.first + 1, phrase.first + counts, role(phrase)
             move = captured_move(
                 phrase.poses,

@@ -4,25 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.body.geometry import unit
 from core.body.skeleton import JOINT, Floats, Poses
 from core.metrics.feet import TOES
 from core.mocap.capture import Capture
 from core.mocap.floor import Flags, without_slides
 from core.mocap.geometry import at_rows, headings, length
 from core.moves.captured import RATE
+from core.progress import SILENT, Progress
 
-_ACCENT = 0.45
+_ACCENT = 0.6
 """How much slower the capture runs as it passes a count, so that its motion beats show at any tempo."""
 _STILL, _FARTHEST = 0.04, 1.25
 """Metres a count."""
-_SETTLING = 0.25
+_SETTLING = 0.35
 """Counts of the capture that play before count 1 and after the last, leaving the feet time for the join."""
 _FASTEST = 8
 """Metres a second."""
 _FEW = 4
-_OVERHEAD = np.radians(30)
-_THIGHS, _ANKLES = ([JOINT[side + part] for side in ("Left", "Right")] for part in ("UpLeg", "Foot"))
 
 
 class Phrase(NamedTuple):
@@ -36,7 +34,7 @@ class Phrase(NamedTuple):
     tempo: float
     """Counts a minute, as it was captured."""
     cost: float
-    """How awkwardly it joins other moves, from 0."""
+    """How awkwardly it joins other moves, and how much of it is stillness, from 0."""
 
     @property
     def danced(self) -> slice:
@@ -44,7 +42,7 @@ class Phrase(NamedTuple):
         return slice(RATE, self.counts * RATE + 1)
 
 
-def cut(capture: Capture, beats: Floats, counts: int) -> list[Phrase]:
+def cut(capture: Capture, beats: Floats, counts: int, progress: Progress = SILENT) -> list[Phrase]:
     """The phrases of that many counts that cover most of the dancing, and start and end most cleanly."""
     if len(beats) < counts:
         return []
@@ -54,16 +52,20 @@ def cut(capture: Capture, beats: Floats, counts: int) -> list[Phrase]:
     moved = np.append(0, length(np.diff(shapes.positions, axis=0)).mean(axis=1)) > _STILL
     firsts = np.arange(len(beats) - counts + 1)
     lasts = firsts + counts - 1
-    costs = awkward[firsts] + awkward[lasts] + 1 - np.cos(facing[lasts] - facing[firsts])
     active = (moved.cumsum()[lasts] - moved.cumsum()[firsts]) / (counts - 1)
+    costs = awkward[firsts] + awkward[lasts] + 1 - np.cos(facing[lasts] - facing[firsts]) + 2 * (1 - active)
     possible = np.convolve(_impossible(capture, beats), np.ones(counts + 1), "valid") == 0
-    gains = np.where(possible & (active >= 0.5), active / (1 + costs), -1)
+    gains = np.where(possible & (active >= 0.5), 1 / (1 + costs), -1)
     chosen = _apart(gains, counts)
     if len(chosen) < _FEW:
         # A short capture is cut a second way too, or there would be little to choose from.
         gains[chosen] = -1
         chosen += _apart(gains, counts)
-    return [_fitted(capture, beats, first, counts, float(costs[first])) for first in chosen]
+    phrases: list[Phrase] = []
+    for first in chosen:
+        progress.report(len(phrases) / len(chosen), "Cutting the capture into phrases")
+        phrases.append(_fitted(capture, beats, first, counts, float(costs[first])))
+    return phrases
 
 
 def _apart(gains: Floats, counts: int) -> list[int]:
@@ -85,7 +87,7 @@ def _awkwardness(capture: Capture, beats: Floats, shapes: Poses) -> Floats:
     speed = length(capture.positions_at(beats + 0.05) - capture.positions_at(beats - 0.05)).mean(axis=1) / 0.1
     return (
         np.array([1.0, 0.1, 0.0])[capture.contacts_at(beats).sum(axis=1)]
-        + (1 - shapes.rotations[:, JOINT["Spine2"], 1, 1])
+        + 2 * (1 - shapes.rotations[:, JOINT["Spine2"], 1, 1]) ** 2
         + 4 * np.maximum(0.7 - hips[:, 1], 0)
         + 2 * np.maximum(length(feet - hips[:, None] * (1, 0, 1)).max(axis=1) - 0.45, 0)
         + np.maximum(speed - 0.9, 0)
@@ -93,15 +95,9 @@ def _awkwardness(capture: Capture, beats: Floats, shapes: Poses) -> Floats:
 
 
 def _impossible(capture: Capture, beats: Floats) -> Flags:
-    """For the way into each count, and out of the last.
-
-    No dancer could make the leap where two takes are spliced, and a move cannot hold a leg that points
-    straight up: see `core.body.geometry.LEG`.
-    """
-    joints = capture.poses.positions
-    steps = length(np.diff(joints[:, 0], axis=0))
-    overhead = unit(joints[1:, _ANKLES] - joints[1:, _THIGHS])[..., 1].max(axis=1) > np.cos(_OVERHEAD)
-    sums = np.cumsum(np.pad([steps, overhead | (steps * capture.rate > _FASTEST)], [(0, 0), (1, 0)]), axis=1)
+    """For the way into each count, and out of the last: a leap that no dancer could make, as at a splice."""
+    steps = length(np.diff(capture.poses.positions[:, 0], axis=0))
+    sums = np.cumsum(np.pad([steps, steps * capture.rate > _FASTEST], [(0, 0), (1, 0)]), axis=1)
     rows = np.concatenate([[0], beats * capture.rate, [len(steps)]])
     metres, faults = np.diff(at_rows(sums.T, rows), axis=0).T
     return (metres > _FARTHEST) | (faults > 0)

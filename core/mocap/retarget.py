@@ -15,6 +15,7 @@ from core.mocap.geometry import X, Y, Z, aiming, inverse, length, nearest_rotati
 from core.mocap.source import Source
 from core.progress import SILENT, Progress
 
+_MESSAGE = "Fitting the capture to the body"
 _JITTER_SECONDS = 0.018
 _TWIST_SECONDS = 0.05
 _FASTEST_SPIN = np.radians(1500)
@@ -25,16 +26,20 @@ def retarget(source: Source, progress: Progress = SILENT) -> Poses:
     """(frames, 22, ...) at the source's rate. The floor is still wherever the capture has it."""
     body, rate = source.body, source.rate
     source = source._replace(places={joint: _steady(place, rate) for joint, place in source.places.items()})
+    progress.report(0.15, _MESSAGE)
     pelvis, chest, head = (
         nearest_rotations(_steady(source.turns[joint] @ source.standing[joint].T, rate))
         for joint in (body.pelvis, body.chest, body.head)
     )
+    pelvis = _under_the_trunk(source, pelvis)
+    progress.report(0.3, _MESSAGE)
     turns = {"Hips": pelvis, "Spine2": chest, "Head": head, "Neck": _blend(chest, head, 0.5)}
     turns |= {"Spine": _blend(pelvis, chest, 0.45), "Spine1": _blend(pelvis, chest, 0.8)}
     for side, sign, arm, leg in zip(("Left", "Right"), (1, -1), body.arms, body.legs, strict=True):
-        progress.report(0.4 - 0.2 * sign, "Fitting the capture to the body")
+        progress.report(0.6 - 0.15 * sign, _MESSAGE)
         upper, lower = _limb(source, arm, chest, sign * X, -sign * Y)
         thigh, shin = _limb(source, leg, pelvis, -Y, X)
+        progress.report(0.7 - 0.15 * sign, _MESSAGE)
         foot = _foot(source, leg, shin)
         turns |= {
             f"{side}Shoulder": _collarbone(source, arm, chest, sign),
@@ -46,6 +51,7 @@ def retarget(source: Source, progress: Progress = SILENT) -> Poses:
             f"{side}Foot": foot,
             f"{side}ToeBase": foot,
         }
+    progress.report(0.9, _MESSAGE)
     rotations = np.stack([_without_flips(turns[name], pelvis, rate) for name in NAMES], axis=1)
     return posed(_hips(source, rotations), rotations)
 
@@ -77,6 +83,14 @@ def _without_flips(rotations: Floats, pelvis: Floats, rate: float) -> Floats:
     return (
         pelvis @ Slerp(np.flatnonzero(good), Rotation.from_matrix(seen[good]))(range(len(seen))).as_matrix()
     )
+
+
+def _under_the_trunk(source: Source, pelvis: Floats) -> Floats:
+    """Without the constant tilt that comes from where the markers sat on the pelvis."""
+    shoulders, hips = (
+        sum(source.places[limb.root] for limb in limbs) for limbs in (source.body.arms, source.body.legs)
+    )
+    return pelvis @ aiming(X, Y, X, np.median(turned(inverse(pelvis), np.subtract(shoulders, hips)), axis=0))
 
 
 def _blend(first: Floats, second: Floats, share: float) -> Floats:

@@ -7,7 +7,7 @@ from core.metrics.beat_align import FPS, joint_speed, motion_beats, smoothed
 from core.mocap.capture import Capture
 
 _USUAL_PERIOD = 0.52
-_MOST_FOOTFALLS, _MOST_METRES = 1.15, 0.5
+_MOST_FOOTFALLS, _MOST_METRES = 1.15, 0.37
 """In a count. A capture that is busier is counted faster, and so is danced slower."""
 _STEADINESS = 4.0
 _FOOTFALL = 0.3

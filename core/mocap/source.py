@@ -9,6 +9,7 @@ from core.body.skeleton import JOINT, OFFSETS, Floats
 from core.mocap.anatomy import Anatomy, anatomy, lineage
 from core.mocap.bvh_reader import Bvh, Joint, Unusable
 from core.mocap.geometry import X, Y, Z, aiming, length, turned
+from core.progress import SILENT, Progress
 
 SHORTEST_SECONDS = 1.0
 _FASTEST_RATE = 65
@@ -32,7 +33,7 @@ class Source(NamedTuple):
     """(3, 3): each joint's rotation when the body stands straight and faces +Z."""
 
 
-def regular(bvh: Bvh) -> Source:
+def regular(bvh: Bvh, progress: Progress = SILENT) -> Source:
     """Raises `Unusable`."""
     body = anatomy(bvh.joints)
     if (seconds := len(bvh.values) * bvh.frame_time) < SHORTEST_SECONDS:
@@ -40,7 +41,7 @@ def regular(bvh: Bvh) -> Source:
     posed_first = _starts_with_a_pose(bvh, body)
     stride = int(np.ceil(1 / (bvh.frame_time * _FASTEST_RATE)))
     first = posed_first * int(np.ceil(_LEAVING_THE_POSE / bvh.frame_time))
-    places, turns = _kinematics(bvh.joints, bvh.values[first::stride], body)
+    places, turns = _kinematics(bvh.joints, bvh.values[first::stride], body, progress)
 
     bones = [(limb.root, limb.middle) for limb in body.legs] + [(limb.middle, limb.end) for limb in body.legs]
     leg = sum(float(np.median(length(places[start] - places[end]))) for start, end in bones) / 2
@@ -56,7 +57,9 @@ def regular(bvh: Bvh) -> Source:
     )
 
 
-def _kinematics(joints: list[Joint], values: Floats, body: Anatomy) -> tuple[Track, Track]:
+def _kinematics(
+    joints: list[Joint], values: Floats, body: Anatomy, progress: Progress = SILENT
+) -> tuple[Track, Track]:
     wanted = {body.pelvis, body.chest, body.head}
     wanted.update(joint for limb in (*body.arms, *body.legs) for joint in limb if joint is not None)
     needed = sorted({index for joint in wanted for index in lineage(joints, joint)})
@@ -64,6 +67,7 @@ def _kinematics(joints: list[Joint], values: Floats, body: Anatomy) -> tuple[Tra
     places: Track = {-1: np.zeros((len(values), 3))}
     turns: Track = {-1: np.tile(np.eye(3), (len(values), 1, 1))}
     for index in needed:
+        progress.report(index / len(joints), "Posing the capture")
         joint = joints[index]
         offset, turn = np.tile(joint.offset, (len(values), 1)), turns[joint.parent]
         # Position channels replace the offset, though some exporters write zeros there for a fixed bone.

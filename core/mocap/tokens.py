@@ -10,7 +10,7 @@ from core.mocap.phrases import Phrase
 _ALIKE = 0.11
 """Metres: the root mean square distance between the joints of two dancings of one step."""
 _MOST_COST = 1.2
-"""A phrase that joins worse than this is kept only as one of the best two."""
+"""A phrase that costs more is kept only if it is in the better half, or the best two."""
 
 
 def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:
@@ -21,7 +21,7 @@ def tokens(phrases: list[Phrase], most: int) -> list[Phrase]:
     distances = np.minimum(_distances(shapes, shapes), _distances(shapes, mirrored(shapes)))
     alike = distances < _ALIKE
     costs = np.array([phrase.cost for phrase in phrases])
-    clean, left = 1 / (1 + costs), costs <= max(_MOST_COST, *np.sort(costs)[:2])
+    clean, left = 1 / (1 + costs), costs <= max(_MOST_COST, np.median(costs), *np.sort(costs)[:2])
     novelty = np.ones(len(phrases))
     chosen: list[Phrase] = []
     while left.any() and len(chosen) < most:
