@@ -5,15 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from core.body.skeleton import JOINT, NAMES, OFFSETS, Poses
+from core.body.skeleton import JOINT, NAMES, TIPS, Poses
+from core.body.solver import BALL_HEIGHT
 from core.metrics.beat_align import smoothed
 from core.metrics.feet import TOES
 from core.mocap.geometry import length
 
-TOE_HEIGHT = float(
-    sum(OFFSETS[JOINT[name], 1] for name in ("Hips", "LeftUpLeg", "LeftLeg", "LeftFoot", "LeftToeBase"))
-)
-_FLESH = np.array([TOE_HEIGHT if "Toe" in name else 0.11 if name == "Head" else 0.06 for name in NAMES])
+_FLESH = np.array([BALL_HEIGHT if "Toe" in name else 0.11 if name == "Head" else 0.06 for name in NAMES])
 _RESTING_SPEED = 0.6
 _FLOOR_WORK = 0.7
 """Metres from the lowest point to the waist, under which a body rolls or leans on its hands."""
@@ -29,7 +27,7 @@ def grounded(poses: Poses, rate: float) -> Poses:
     heights = poses.positions[..., 1] - _FLESH
     for name in ("LeftHand", "RightHand", "Head"):
         tips = poses.positions[:, JOINT[name], 1] + poses.rotations[:, JOINT[name], 1] @ TIPS[name]
-        heights[:, JOINT[name]] = np.minimum(heights[:, JOINT[name]], tips - TOE_HEIGHT)
+        heights[:, JOINT[name]] = np.minimum(heights[:, JOINT[name]], tips - BALL_HEIGHT)
     frames, lowest = np.arange(len(heights)), heights.argmin(axis=1)
     gap = heights[frames, lowest]
     slow = length(np.gradient(poses.positions, axis=0)[frames, lowest]) * rate < _RESTING_SPEED
@@ -47,7 +45,7 @@ def grounded(poses: Poses, rate: float) -> Poses:
 def planted(poses: Poses, rate: float) -> Flags:
     """(frames, 2): the ball of the left and the right foot is on the floor and nearly still."""
     toes = poses.positions[:, TOES]
-    heights = toes[..., 1] - TOE_HEIGHT
+    heights = toes[..., 1] - BALL_HEIGHT
     speeds = length(np.gradient(toes[..., ::2], axis=0)) * rate
     # A foot that bears the weight alone may wander, as in a pirouette, and still be the standing foot.
     alone = heights[:, ::-1] - heights > _LIFTED

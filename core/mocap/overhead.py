@@ -1,4 +1,4 @@
-"""Steering a leg round the one direction that a move cannot hold: straight up. See `core.body.geometry.LEG`."""
+"""Steering a leg round straight up, which a move cannot hold: see `core.body.geometry.LEG`."""
 
 import numpy as np
 
