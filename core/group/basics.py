@@ -1,6 +1,7 @@
 """The few moves that staging adds to the lead's: a groove to wait with, and steps to travel with."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,9 +16,15 @@ from core.settings import Settings
 
 _GROOVES = ("groove", "sway", "waltz-sway")
 _WALKS = ("walk", "waltz-walk")
+WALKING_PACE = 0.7
+_BRISK = 1.4
 
-pace = lru_cache(maxsize=1024)(stride)
-"""Metres a count that can be added to a move's own travel; for a walk, all that it can cover."""
+
+@lru_cache(maxsize=1024)
+def pace(move: Move) -> float:
+    """Metres a count that can be added to a move's own travel; for a walk, all that it should cover."""
+    written = math.hypot(*move.travel) / move.counts
+    return min(stride(move), _BRISK * written) if move.heads and written else stride(move)
 
 
 @dataclass(frozen=True)
@@ -25,13 +32,15 @@ class Basics:
     metre: int
     groove: Move
     steps: tuple[Move, ...]
-    """Travelling steps in the dance's style, then those that only get there. None if all are banned."""
+    """Travelling steps in the dance's style, and a plain walk. None if all are banned."""
 
     @property
     def walk(self) -> Move | None:
         """The plainest step that goes in any direction."""
         walks = [move for move in self.steps if move.heads]
-        return min(walks, key=lambda move: (move.key not in _WALKS, pace(move)), default=None)
+        return min(
+            walks, key=lambda move: (move.key not in _WALKS, abs(pace(move) - WALKING_PACE)), default=None
+        )
 
     @property
     def moves(self) -> dict[str, Move]:
@@ -42,10 +51,13 @@ def basics_for(dance: BodyDance, settings: Settings) -> Basics:
     """From the library, even for a dance of imported moves; never banned and never too hard."""
     danced = [dance.moves[cell.move] for cell in dance.lead]
     metre = Counter(move.metre for move in danced).most_common(1)[0][0]
-    styles = Counter(style for move in danced for style in move.styles)
+    styles: dict[str, float] = defaultdict(float)
+    for move in danced:
+        for style in move.styles:
+            styles[style] += 1 / len(move.styles)
     tempo = 60 / float(np.median(np.diff(dance.beats)))
 
-    def strangeness(move: Move) -> int:
+    def strangeness(move: Move) -> float:
         return -max((styles[style] for style in move.styles), default=0)
 
     banned = {plain(name) for name in settings.banned}
@@ -64,4 +76,4 @@ def basics_for(dance: BodyDance, settings: Settings) -> Basics:
         if move.key in _WALKS or (move.tempo[0] <= tempo <= move.tempo[1] and strangeness(move) == in_style)
     ]
     steps += [] if any(move.heads for move in steps) else [move for move in travelling if move.heads]
-    return Basics(metre, groove, tuple(sorted(steps, key=lambda move: move.key in _WALKS)))
+    return Basics(metre, groove, tuple(steps))

@@ -13,21 +13,24 @@ from core.group.arranging import drafted
 from core.group.basics import Basics
 from core.group.floor import GRID, standing_room
 from core.group.formations import dealt, retimed, title, with_spots
-from core.group.layout import elbow_room, hidden, laid_out, presets
+from core.group.layout import FARTHEST_SHIFT, elbow_room, hidden, laid_out, presets
 from core.group.paths import walkable
-from core.group.phrases import Phrase, kinds_of, phrase_music, returns
+from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
 from core.group.relations import SHARED_ROLES
 from core.group.rows import boundary, overlapping
-from core.group.travel import EASY_SHARE, carries, easy_distance, usual_counts
+from core.group.travel import carries, easy_distance, usual_counts
 from core.moves.traits import traits
 from core.progress import SILENT, Progress
-from core.search.best import best
 from core.search.problem import Problem, Pull, Vocabulary
 from core.settings import Settings
 
 _PLACES = [(0.0, 0.0), *(place for place in product((0.0, -1.0, 1.0), (0.0, 1.0, -1.0)) if any(place))]
+_SHORT_OF_THE_EDGE = 0.8
+"""A small group keeps some room behind and beside it."""
+_SOLO_SHARE = 0.7
 _MOST_OPTIONS = 60
-_LEAST_SHIFT = 0.75
+_LEAST_SHIFT = np.array([1.25, 0.75])
+"""Metres along x and z. A group that is only a little off centre looks like a mistake."""
 _TRAVEL_SHARE = 0.26
 """Of a phrase's counts, at most."""
 _DETOUR = 1.35
@@ -50,20 +53,17 @@ def with_formations(
 ) -> BodyDance:
     """A draft with new formations, all of which can be reached."""
     solo = len(dance.present) == 1
+    counts = usual_counts(dance, basics)
     usual = float(np.median([phrase.last - phrase.first for phrase in phrases]))
-    bars = max(int(usual * _TRAVEL_SHARE) // basics.metre, 1)
-    counts = min(usual_counts(dance, basics), bars * basics.metre)
-    arrivals = (
-        {phrase.first: phrase for phrase in phrases} if solo else _arrivals(dance, phrases, counts, settings)
-    )
+    brief = min(max(int(usual * _TRAVEL_SHARE) // basics.metre, 1) * basics.metre, counts)
+    arrivals = {one.first: one for one in phrases} if solo else _arrivals(dance, phrases, counts, settings)
     phrases = list(arrivals.values())
-    farthest = 4.0 if solo else easy_distance(dance, basics, counts)
+    near, farthest = (4.0, 6.0) if solo else (easy_distance(dance, basics, each) for each in (brief, counts))
 
     options = _options(dance)
-    problem = _problem(dance, options, phrases, farthest, analysis, settings, progress.part(0, 0.7))
-    tokens = best(
-        problem, seed=settings.seed, effort=0.4, progress=progress.part(0.7, 1).showing(None)
-    ).tokens
+    vocabulary = _vocabulary(options, near, farthest, progress.part(0, 0.7))
+    problem = _problem(dance, options, vocabulary, phrases, analysis, settings)
+    tokens = returning(problem, phrases, settings.seed, progress.part(0.7, 1))
     chosen = [(arrive, options[token]) for arrive, token in zip(arrivals, tokens, strict=True)]
     if solo:
         return drafted(dance, formations=_wandering(dance, chosen))
@@ -82,7 +82,7 @@ def _arrivals(
     }
     arrivals = {phrases[0].first: phrases[0]}
     for phrase in phrases[1:]:
-        arrive, earliest = phrase.first, next(reversed(arrivals)) + 2 * counts
+        arrive, earliest = phrase.first, next(reversed(arrivals)) + counts + counts // 2
         while arrive >= earliest:
             cells = overlapping(dance.lead, boundary(dance.lead, arrive - counts), arrive)
             lost = [cell.start for cell in cells if cell.start in precious]
@@ -98,48 +98,64 @@ def _options(dance: BodyDance) -> list[Option]:
     shapes = presets(dancers, dance.stage)
     roomiest = max(elbow_room(spots) for spots in shapes.values())
     options: list[Option] = []
-    for place, (shape, centred) in product(_PLACES, shapes.items()):
+    out = _SHORT_OF_THE_EDGE if 2 < dancers <= 12 else 1.0
+    for (x, z), (shape, centred) in product(_PLACES, shapes.items()):
+        place = (x * out, z * out)
         if elbow_room(centred) >= min(1.45, 0.9 * roomiest):
             spots = laid_out(shape, dancers, dance.stage, place)
             assert spots is not None
-            moved = np.abs(spots[0] - centred[0]) >= _LEAST_SHIFT * np.abs(place)
+            moved = np.abs(spots[0] - centred[0]) >= _LEAST_SHIFT * np.abs([x, z])
             if moved.all() and not any(_same(spots, option.spots) for option in options):
                 options.append(Option(shape, place, spots))
     return sorted(options, key=lambda option: _flaws(option, 2.0))[:_MOST_OPTIONS]
 
 
 def _same(spots: Floats, others: Floats) -> bool:
-    return sorted(spots.tolist()) == sorted(others.tolist())
+    """Whether an audience could not tell them apart."""
+    return bool(np.linalg.norm(spots[:, None] - others, axis=-1).min(axis=1).max() < 2.2 * GRID)
 
 
 def _flaws(option: Option, wanted_room: float) -> float:
     crowding = max(wanted_room - elbow_room(option.spots), 0)
     lopsided = abs(option.place[0]) * (0.12 if len(option.spots) > 2 else 0)
-    return 0.6 * crowding + 1.2 * float(hidden(option.spots).mean()) + lopsided
+    return 0.6 * crowding + 1.5 * float(hidden(option.spots).mean()) + lopsided
 
 
-def _problem(
-    dance: BodyDance,
-    options: Sequence[Option],
-    phrases: Sequence[Phrase],
-    farthest: float,
-    analysis: Analysis,
-    settings: Settings,
-    progress: Progress,
-) -> Problem:
-    apart, reachable = np.zeros((len(options),) * 2), np.eye(len(options), dtype=bool)
+def _vocabulary(options: Sequence[Option], near: float, farthest: float, progress: Progress) -> Vocabulary:
+    """Formations are alike when the dancers have little way to go between them."""
+    usual, most = np.zeros((2, len(options), len(options)))
     for one, other in combinations(range(len(options)), 2):
         if other == one + 1:
             progress.report(one / len(options), "Choosing formations")
         starts = options[one].spots
         ends = dealt(options[other].spots, starts)
-        apart[one, other] = apart[other, one] = np.linalg.norm(ends - starts, axis=1).mean()
-        reachable[one, other] = reachable[other, one] = walkable(starts, ends, farthest)
-    likeness, same = np.exp(-((apart / 1.8) ** 2)), np.eye(len(options))
-    shapes = np.unique([option.shape for option in options], return_inverse=True)[1]
-    one_shape = (shapes[:, None] == shapes) * (1.0 if len(dance.present) > 2 else 0.2)
-    joins = np.where(reachable, 0.8 * same + 0.3 * one_shape + 0.2 * likeness, np.inf)
+        ways = np.linalg.norm(ends - starts, axis=1)
+        usual[one, other], most[one, other] = (
+            ways.mean(),
+            ways.max() if walkable(starts, ends, farthest) else np.inf,
+        )
+    usual, most = usual + usual.T, most + most.T
+    # A change should be worth the walk, and the walk should be short.
+    joins = (
+        0.6 * np.exp(-((usual / 0.8) ** 2)) + 0.3 * _one_shape(options) + 0.5 * (most > near) + 0.03 * most
+    )
+    return Vocabulary(np.exp(-((usual / 1.8) ** 2)), joins)
 
+
+def _one_shape(options: Sequence[Option]) -> Floats:
+    """(options, options): 1 for the same shape. It matters little for one or two, who can make so few."""
+    shapes = np.array([option.shape for option in options])
+    return (shapes[:, None] == shapes) * (1.0 if len(options[0].spots) > 2 else 0.2)
+
+
+def _problem(
+    dance: BodyDance,
+    options: Sequence[Option],
+    vocabulary: Vocabulary,
+    phrases: Sequence[Phrase],
+    analysis: Analysis,
+    settings: Settings,
+) -> Problem:
     reach = np.quantile([traits(dance.moves[cell.move]).reach for cell in dance.lead], 0.7)
     bias = -np.array([_flaws(option, float(np.clip(2 * reach, 1.5, 2.1))) for option in options])
     # Loud music comes forward and spreads out; quiet music draws back and in.
@@ -148,12 +164,14 @@ def _problem(
     music = kinds_of(phrases)
     chance = np.random.default_rng([settings.seed, 62]).normal(size=(music.max() + 1, len(options)))[music]
     bias = bias + 0.15 * np.outer([phrase.loudness for phrase in phrases], bold) + 0.1 * chance
+    if len(dance.present) == 1:
+        bias[0] -= [np.abs(option.place).sum() for option in options]
     bias[[0, -1]] -= [0.5 * abs(option.place[0]) + 0.2 * (option.place[1] < 0) for option in options]
 
     alike, different = returns(phrases)
-    variety = -(0.5 * one_shape + 1.5 * likeness) / max(music.max(), 3)
-    pulls = (Pull(alike, 1.5 * same), Pull(different, variety))
-    return Problem(phrase_music(dance, analysis, phrases), Vocabulary(likeness, joins), bias, pulls=pulls)
+    variety = -(2.0 * _one_shape(options) + 1.5 * vocabulary.likeness) / max(music.max(), 3)
+    pulls = (Pull(alike, np.eye(len(options))), Pull(different, variety))
+    return Problem(phrase_music(dance, analysis, phrases), vocabulary, bias, pulls=pulls)
 
 
 def _following(
@@ -183,14 +201,17 @@ def _following(
 
 def _wandering(dance: BodyDance, chosen: Sequence[tuple[int, Option]]) -> tuple[Formation, ...]:
     """A soloist gets as near to each place as the phrase's own steps take them, so that no move is replaced."""
-    half = np.maximum(np.array(standing_room(1, dance.stage)) / 2, GRID)
+    half = np.clip(np.array(standing_room(1, dance.stage)) / 2, GRID, FARTHEST_SHIFT)
     formations: list[Formation] = []
     here = chosen[0][1].spots
     for arrive, option in chosen:
         leave = formations[-1].arrive if formations else arrive
         way = option.spots - here
-        distance = EASY_SHARE * carries(dance, overlapping(dance.lead, leave, arrive))
-        here = here + np.trunc(way * min(distance / max(float(np.linalg.norm(way)), GRID), 1) / GRID) * GRID
+        distance = _SOLO_SHARE * carries(dance, overlapping(dance.lead, leave, arrive))
+        step = np.trunc(way * min(distance / max(float(np.linalg.norm(way)), GRID), 1) / GRID) * GRID
+        if formations and not step.any():
+            continue
+        here = here + step
         x, z = np.clip(here[0] / half, -1, 1).round(3).tolist()
         every = with_spots(dance, dance.formations[0].spots, here)
         formations.append(

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Relation, RelationKind
-from core.group.phrases import Phrase, kinds_of, phrase_music, returns
+from core.group.paths import formation_at
+from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
 from core.group.relations import RELATIONS, related, with_relations
-from core.search.best import best
 from core.search.problem import Problem, Pull, Vocabulary
 from core.settings import Settings
 
@@ -25,6 +25,14 @@ _LIKES: dict[RelationKind, tuple[float, float]] = {
     "individual": (-0.1, 0.0),
 }
 """How much each suits loud music, and sharp accents."""
+_SUITS: dict[RelationKind, dict[str, float]] = {
+    "mirror": {"diagonal-left": -0.6, "diagonal-right": -0.6, "sides": 0.3, "pairs": 0.2, "v": 0.15},
+    "ripple": {"line": 0.25, "arc": 0.2, "diagonal-left": 0.25, "diagonal-right": 0.25, "clump": -0.2},
+    "canon": {"windows": 0.15, "staggered": 0.15, "lines": 0.15, "wedge": 0.1},
+    "call": {"sides": 0.4, "columns": 0.2, "circle": -0.2, "clump": -0.2},
+    "solo": {"feature": 0.6, "v": 0.2, "wedge": 0.2, "diamond": 0.2, "inverted-v": -0.3, "arc": -0.3},
+}
+"""The formations in which each reads well, or badly."""
 _FEWEST = {"ripple": 3}
 _ALL_OR_NOTHING = 0.02
 
@@ -48,10 +56,14 @@ def choose_relations(
     music = kinds_of(phrases)
     chance = np.random.default_rng([settings.seed, 61]).normal(size=(music.max() + 1, len(kinds)))[music]
     bias = freedom * (heard @ np.array([_LIKES[kind] for kind in kinds]).T + 0.08 * chance)
+    shapes = [
+        dance.formations[formation_at(dance, dance.beats[phrase.first])].shape or "" for phrase in phrases
+    ]
+    bias += freedom * np.array([[_SUITS.get(kind, {}).get(shape, 0) for kind in kinds] for shape in shapes])
     bias -= 3 * (togetherness - together) ** 2 / max(freedom, 0.1)
     # Unison is home: the other relations are read against it.
-    bias[:, 0] += 0.5 * together
-    bias[-1, 0] += 0.3 * together
+    bias[:, 0] += 0.6 * together
+    bias[[0, -1], 0] += 0.2 * together
 
     same, varied = np.eye(len(kinds)), np.diag(np.where(togetherness % 1, 1, 0.25)) * freedom
     alike, different = returns(phrases)
@@ -59,7 +71,7 @@ def choose_relations(
     problem = Problem(
         phrase_music(dance, analysis, phrases), Vocabulary(same, 0.4 * varied), bias, pulls=pulls, weight=0.3
     )
-    tokens = best(problem, seed=settings.seed, effort=0.25).tokens
+    tokens = returning(problem, phrases, settings.seed)
     chosen = [
         related(dance, phrase.first, kinds[token]) for phrase, token in zip(phrases, tokens, strict=True)
     ]

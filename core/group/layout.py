@@ -13,6 +13,8 @@ ROOMY = 2.25
 """Metres between neighbours for which a shape is drawn."""
 ENOUGH = 1.75
 """The `elbow_room` at which open arms clear each other in unison."""
+FARTHEST_SHIFT = 3.0
+"""Metres from centre stage to a formation's middle, however large the stage."""
 _SNUG = 1.5
 _DEPTH_COUNTS_FOR = 1.25
 _MOST_STRETCH = 1.5
@@ -53,7 +55,7 @@ def laid_out(shape: str, dancers: int, stage: Stage, place: Spot = (0.0, 0.0)) -
         return None
     half = np.array(room) / 2
     free = np.where(np.array(place) > 0, half - spots.max(axis=0), half + spots.min(axis=0))
-    return spots + np.trunc(np.array(place) * free / GRID) * GRID
+    return spots + np.trunc(np.array(place) * np.minimum(free, FARTHEST_SHIFT) / GRID) * GRID
 
 
 def presets(dancers: int, stage: Stage) -> dict[str, Floats]:

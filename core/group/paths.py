@@ -39,6 +39,8 @@ def assignment(starts: Floats, spots: Floats) -> NDArray[np.intp]:
 
     Going straight and at once, dancers so assigned stay 1/√2 of the formations' spacing apart, or more.
     """
+    if len(spots) == 1:
+        return np.zeros(1, np.intp)  # A soloist is spared the slow import.
     from scipy.optimize import linear_sum_assignment
 
     return linear_sum_assignment(((starts[:, None] - spots) ** 2).sum(axis=-1))[1]

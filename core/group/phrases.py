@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -13,17 +14,24 @@ from core.body.dance import BodyDance
 from core.body.skeleton import Floats
 from core.group.arranging import count_range, whole
 from core.group.rows import boundary
-from core.search.music import StepMusic, step_means, step_music
+from core.progress import SILENT, Progress
+from core.search.best import best
+from core.search.lattice import closest
+from core.search.music import Indices, StepMusic, step_means, step_music
+from core.search.problem import Problem
 
 _LEAST_SECONDS = 12.0
+_RETURN = 8.0
 _CYCLE = 4
 """Phrases after which a long section starts its staging again."""
+
+Music = tuple[str, int]
 
 
 class Phrase(NamedTuple):
     first: int
     last: int
-    music: tuple[str, int]
+    music: Music
     """Its section's label and its place in that section: equal where the music returns."""
     loudness: float
     """From −1, among the song's quietest, to 1."""
@@ -32,15 +40,14 @@ class Phrase(NamedTuple):
 
 
 def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
-    """They cover the dance, and start between the lead's moves. A soloist's are shorter."""
+    """They cover the dance, and start between the lead's moves."""
     counts, (first, last) = analysis.counts, whole(dance)
     eights = [eight for eight in counts.eights if eight.number and eight.length > counts.metre]
     length = 4 if 4 * counts.phrase * 60 / counts.tempo >= _LEAST_SECONDS else 8
-    length //= 2 if len(dance.cast) == 1 else 1
     while length > 2 and len(eights) < 3 * length:
         length //= 2
 
-    starts: dict[int, tuple[str, int]] = {}
+    starts: dict[int, Music] = {}
     for label, run in groupby(eights, key=lambda eight: counts.sections[eight.section].label):
         number = 0
         for _, section in groupby(run, key=lambda eight: eight.section):
@@ -50,13 +57,7 @@ def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
                 starts[start if starts else first] = (label, number % _CYCLE)
                 number += 1
 
-    # A phrase too short to settle into belongs to the one before it.
-    least = min(length, 4) * counts.phrase * 0.6
-    kept = {first: starts.get(first, ("", 0))}
-    for start, end in pairwise([*starts, last]):
-        if end - start >= least:
-            before = next(reversed(kept))
-            kept[start if start - before >= least else before] = starts[start]
+    kept = _spread(starts or {first: ("", 0)}, last, min(length, 4) * counts.phrase)
     edges = [*kept, last]
     times = [dance.beats[edge] for edge in edges]
     loudness = _relative(step_means(np.maximum(analysis.loudness, -45), times), 3.0)
@@ -67,6 +68,22 @@ def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
             pairwise(edges), kept.values(), loudness.tolist(), sharpness.tolist(), strict=True
         )
     ]
+
+
+def _spread(starts: dict[int, Music], last: int, usual: int) -> dict[int, Music]:
+    """Those of the starts that leave time to settle. A short section counts only after a long wait."""
+    least = 0.6 * usual
+    kept = dict([next(iter(starts.items()))])
+    short_before = False
+    for start, end in pairwise([*starts, last]):
+        before, short = next(reversed(kept)), end - start < least
+        if start - before >= (usual if short else least) and last - start >= least:
+            kept[start], short_before = starts[start], short
+        elif not short:
+            if short_before:
+                del kept[before]
+            kept[start if short_before else before], short_before = starts[start], False
+    return kept
 
 
 def phrase_music(dance: BodyDance, analysis: Analysis, phrases: Sequence[Phrase]) -> StepMusic:
@@ -88,9 +105,20 @@ def returns(phrases: Sequence[Phrase]) -> tuple[sparse.csr_array, sparse.csr_arr
     return sparse.csr_array(alike), sparse.csr_array(~same * np.sqrt(np.outer(share, share)))
 
 
-def kinds_of(phrases: Sequence[Phrase]) -> np.ndarray:
+def returning(problem: Problem, phrases: Sequence[Phrase], seed: int, progress: Progress = SILENT) -> Indices:
+    """The best tokens for the phrases, made the same wherever the music is, if the joins allow."""
+    tokens = best(problem, seed=seed, effort=0.4, progress=progress.showing(None)).tokens
+    music = kinds_of(phrases)
+    usual = np.array([np.bincount(tokens[music == kind]).argmax() for kind in range(music.max() + 1)])[music]
+    assert problem.bias is not None
+    return closest(
+        replace(problem, bias=problem.bias + _RETURN * np.eye(problem.bias.shape[1])[usual])
+    ).tokens
+
+
+def kinds_of(phrases: Sequence[Phrase]) -> Indices:
     """(n,) a number for each phrase's music, in order of first hearing."""
-    numbers: dict[tuple[str, int], int] = {}
+    numbers: dict[Music, int] = {}
     return np.array([numbers.setdefault(phrase.music, len(numbers)) for phrase in phrases])
 
 

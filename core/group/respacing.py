@@ -74,7 +74,8 @@ def _fitted_in(
         room = np.linalg.norm(options[:, None] - others, axis=-1).min(axis=1)
         if room.max() < TIGHTEST:
             return _too_full(dance, index)
-        if room[0] >= min(_LEAST_ROOM, room.max()) and (np.abs(spots[one]) <= half).all():
+        free = room[0] >= min(_LEAST_ROOM, room.max()) and (np.abs(spots[one]) <= half).all()
+        if free and _has_a_way(before, spots, one, spots[one]):
             continue
         options = grid[room[1:] >= min(ENOUGH, room[1:].max())]
         wish = spots[one] if before is None else before[one]

@@ -234,8 +234,8 @@ def _feature(dancers: int) -> Drawings:
 
 SHAPES = {
     "line": Shape("Line", _line, 1, (0.5, 0.7)),
-    "lines": Shape("Lines", _lines, 4, (0.5, 0.9)),
     "windows": Shape("Windows", _windows, 3, (0.25, 0.7)),
+    "lines": Shape("Lines", _lines, 4, (0.5, 0.9)),
     "staggered": Shape("Staggered lines", _staggered, 9, (0.25, 0.8)),
     "v": Shape("V", partial(_vs, point=1), 3, (0.19, 0.25)),
     "inverted-v": Shape("Inverted V", partial(_vs, point=-1), 3, (0.19, 0.25)),

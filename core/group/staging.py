@@ -91,8 +91,7 @@ def restage(
     for index, formation in enumerate(dance.formations):
         timing = retimed(dance, [index], basics)
         leave = min(formation.leave, timing.formations[index].leave)
-        # A soloist's own moves get them there, if need be with longer steps.
-        if len(dance.cast) > 1 and any(first <= leave and formation.arrive <= last for first, last in ranges):
+        if any(first <= leave and formation.arrive <= last for first, last in ranges):
             dance = timing
     dance = with_own_parts(dance, ranges, moves, basics, settings, progress.part(0, 0.2))
     return arranged(dance, basics, ranges, progress=progress.part(0.2, 1))
@@ -182,7 +181,7 @@ def refit(
     relations = tuple(starts[start].but(start=start) for start in sorted(starts) if start < last)
     draft = drafted(draft, cast=tuple(cast), formations=tuple(formations), relations=relations)
     basics = basics_for(draft, settings)
-    draft = retimed(draft, range(len(formations)) if len(cast) > 1 else (), basics)
+    draft = retimed(draft, range(len(formations)), basics)
     draft = with_own_parts(draft, [(first, last)], moves, basics, settings)
     return arranged(draft, basics, [(first, last)])
 

@@ -17,7 +17,7 @@ _MARGIN = 0.07
 """Metres of air between limbs, which also covers what happens between the poses that are checked."""
 _SMALLEST = 0.6
 _LAST_RESORT = 4
-_ROUNDS = 9
+_ROUNDS = 24
 _WHOLE_VOICE = 0.3
 """When this share of those who dance a move together must tighten it, all of them do."""
 _OFF_STAGE = 0.4

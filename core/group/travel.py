@@ -7,7 +7,7 @@ import numpy as np
 
 from core.body.dance import BodyDance, Cell, Formation
 from core.body.skeleton import Floats
-from core.group.basics import Basics, pace
+from core.group.basics import WALKING_PACE, Basics, pace
 from core.group.layout import ENOUGH
 from core.group.paths import longest, passing_distances, paths
 from core.group.rows import boundary, feet, index_at, overlapping, repeated, wrong_foot
@@ -19,7 +19,7 @@ FASTEST = 2.5
 EASY_SHARE = 0.5
 """How much of the distance that the dance's own moves could be carried is asked of them."""
 _EASY_STRIDE, _LONG_STRIDE = 0.9, 1.3
-_WALKING_PACE = 0.7
+_RUNNING = 0.9
 _LEAST_SECONDS = 3.0
 
 
@@ -57,7 +57,7 @@ def in_reach_at_best(dance: BodyDance, index: int) -> float:
     arrive = dance.formations[index].arrive
     leave = leavings(dance, index, dance.moves[dance.lead[index_at(dance.lead, arrive - 1)].move].metre)[-1]
     return min(
-        _LONG_STRIDE * _WALKING_PACE * (arrive - leave), FASTEST * (dance.beats[arrive] - dance.beats[leave])
+        _LONG_STRIDE * WALKING_PACE * (arrive - leave), FASTEST * (dance.beats[arrive] - dance.beats[leave])
     )
 
 
@@ -80,7 +80,7 @@ def timed(dance: BodyDance, index: int, basics: Basics, *, afresh: bool = False)
 
     def serves(leave: int, step: Move | None, effort: float) -> bool:
         seconds = dance.beats[formation.arrive] - dance.beats[leave]
-        if longest(starts, ends) > effort * EASY_SPEED * seconds + 1e-6:
+        if longest(starts, ends) > min(effort * EASY_SPEED, FASTEST) * seconds + 1e-6:
             return False
         if step is not None:
             return _can_travel(step, ends - starts, formation.arrive - leave, effort)
@@ -88,13 +88,20 @@ def timed(dance: BodyDance, index: int, basics: Basics, *, afresh: bool = False)
         roomy = passing_distances(starts, ends).min() >= ENOUGH / effort or (starts == ends).all()
         return roomy and longest(starts, ends) <= effort * EASY_SHARE * carries(dance, cells)
 
-    if not afresh and serves(formation.leave, dance.moves.get(formation.step or ""), 1.25):
+    # A soloist, who can bump into nobody, would rather lengthen their own steps than give them up.
+    patience = 2.5 if len(starts) == 1 and formation.step is None else 1.25
+    if not afresh and serves(formation.leave, dance.moves.get(formation.step or ""), patience):
         return formation
     # The same destination is reached by the same step, so that it returns with the music.
-    steps = sorted(basics.steps, key=lambda move: (move == basics.walk, _mix(formation.name, move.key)))
+    steps = sorted(
+        basics.steps, key=lambda move: (pace(move) >= _RUNNING, move.heads, _mix(formation.name, move.key))
+    )
     leaves = leavings(dance, index, basics.metre)
     options: list[tuple[int, Move | None]] = [(leave, None) for leave in leaves[:2]]
     options += [(leave, step) for leave in leaves for step in steps]
+    if dance.lead[index_at(dance.lead, formation.arrive)].size < 1:
+        # Quiet music is not run to, if there is time to walk.
+        options.sort(key=lambda option: option[1] is not None and pace(option[1]) >= _RUNNING)
     leave, step = next((one for one in options if serves(*one, 1.0)), (leaves[-1], basics.walk))
     return formation.but(leave=leave, step=step.key if step else None)
 
@@ -121,7 +128,7 @@ def _can_travel(move: Move, ways: Floats, counts: int, effort: float) -> bool:
         # A run that goes nowhere is not a run.
         fastest = np.linalg.norm(each, axis=1).max()
         return bool(
-            (pace(move) < 1 or fastest > 0.5) and fastest <= effort * _EASY_STRIDE * pace(move) + 1e-6
+            (pace(move) < _RUNNING or fastest > 0.5) and fastest <= effort * _EASY_STRIDE * pace(move) + 1e-6
         )
     needed, free = feet(move, False, move.counts)
     if counts % move.counts or (counts > move.counts and move.travel[0] and wrong_foot(free, needed)):
