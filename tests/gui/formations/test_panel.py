@@ -12,7 +12,7 @@ def danced(window):
     return window.studio.take.dance
 
 
-def test_formations_are_shaped_named_locked_added_and_removed(window, cast):
+def test_formations_are_edited_by_named_controls_that_the_papers_agent_goes_without(window, cast):
     controls = cast.formations
     QTest.mouseClick(controls.presets.buttons["v"], LEFT)
     assert danced(window).formations[1].shape == "v"
@@ -31,6 +31,17 @@ def test_formations_are_shaped_named_locked_added_and_removed(window, cast):
     assert [formation.arrive for formation in danced(window).formations] == [0, 16, 28]
     do(window, "remove-formation")
     assert len(danced(window).formations) == 2
+
+    for kind in (QAbstractSpinBox, QComboBox, QListWidget, QSlider):
+        assert all(control.accessibleName() for control in cast.findChildren(kind))
+    assert all(button.accessibleName() or button.text() for button in cast.findChildren(QAbstractButton))
+
+    window.studio.choose(
+        next(each.id for each in window.studio.project.entries if each.take.dance.kind == "line")
+    )
+    assert [label.text() for label in cast.findChildren(QLabel) if label.isVisible()] == [NO_CAST]
+    cast.add_dancer()
+    assert not window.studio.asked.jobs
 
 
 def test_the_cast_its_stage_and_its_relations_are_edited(window, cast):
@@ -66,16 +77,3 @@ def test_the_cast_its_stage_and_its_relations_are_edited(window, cast):
     assert danced(window).cast[0].cells != cleared.cast[0].cells
     relations.together.setValue(relations.together.maximum())
     assert danced(window).together == 1
-
-
-def test_controls_have_names_and_the_papers_agent_gets_a_sentence(window, cast):
-    for kind in (QAbstractSpinBox, QComboBox, QListWidget, QSlider):
-        assert all(control.accessibleName() for control in cast.findChildren(kind))
-    assert all(button.accessibleName() or button.text() for button in cast.findChildren(QAbstractButton))
-
-    window.studio.choose(
-        next(each.id for each in window.studio.project.entries if each.take.dance.kind == "line")
-    )
-    assert [label.text() for label in cast.findChildren(QLabel) if label.isVisible()] == [NO_CAST]
-    cast.add_dancer()
-    assert not window.studio.asked.jobs

@@ -52,7 +52,7 @@ def test_dragging_shows_what_is_wrong_and_dropping_can_be_undone(window, cast):
     assert window.studio.player.time != 1
 
 
-def test_the_keyboard_does_the_same(window, cast):
+def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, cast):
     floor = window.formation.floor
     floor.setFocus()
     for key in (Key.Key_PageDown, Key.Key_PageDown, Key.Key_Left, Key.Key_Escape):
@@ -72,11 +72,10 @@ def test_the_keyboard_does_the_same(window, cast):
     settle(window, figures=False)
     assert (window.studio.undo_stack.count(), spots(window)[2]) == (steps, (2, 1))
 
-
-def test_a_drag_ends_when_its_take_is_left(window, cast):
-    floor, studio = window.formation.floor, window.studio
-    drag(floor, at(window, (2, 1)), at(window, (3, 1)), release=False)
+    studio = window.studio
     studio.undo_stack.undo()
+    drag(floor, at(window, (2, 1)), at(window, (3, 1)), release=False)
+    studio.undo_stack.setIndex(0)
     floor.grab()
     QTest.mouseRelease(floor, LEFT, PLAIN, floor.rect().center())
     assert not studio.asked.jobs
