@@ -18,7 +18,7 @@ from core.take import Take
 
 _RUN_SAMPLES = 512
 _RATE, _BLOCK, _MOST_IN_BLOCKS = 60, 30, 8
-"""A small cast is posed half a second at once, for little more than one pose costs. Video falls on samples."""
+"""A small cast is posed half a second at once, for little more than one pose costs."""
 _TRACE_RATE, _TRACE_BLOCK = 24, 96
 _HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]
 _LIMB_ENDS = [*_HANDS, JOINT["LeftFoot"], JOINT["RightFoot"]]

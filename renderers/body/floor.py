@@ -94,11 +94,23 @@ def _paint_number_line(painter: QPainter, rect: QRectF, camera: Camera, stage: t
     for metre, (x, y), (out_x, out_y) in zip(
         marks[:, 0].tolist(), places.tolist(), outward.tolist(), strict=True
     ):
-        if metre % every == 0 and rect.contains(x, y):
-            write(painter, f"{abs(metre):g}", x, y, size, colour=_NUMBERS)
+        if metre % every == 0:
+            _write_if_whole(painter, rect, f"{abs(metre):g}", x, y, size, _NUMBERS)
         if metre == 0:
             reach = 1.4 + 3.4 * abs(out_x) / size
-            write(painter, "A U D I E N C E", x + out_x * reach, y + out_y * reach, 0.8 * size, colour=_WORDS)
+            _write_if_whole(
+                painter, rect, "A U D I E N C E", x + out_x * reach, y + out_y * reach, 0.8 * size, _WORDS
+            )
+
+
+def _write_if_whole(
+    painter: QPainter, rect: QRectF, text: str, x: float, y: float, size: float, colour: QColor
+) -> None:
+    """Words fade as the camera takes them to the picture's edge, rather than being cut by it."""
+    sideways = min(x - rect.left(), rect.right() - x) / size - 0.26 * len(text)
+    clear = min(sideways, min(y - rect.top(), rect.bottom() - y) / size - 0.5)
+    if clear > 0:
+        write(painter, text, x, y, size, colour=faded(colour, colour.alphaF() * min(2 * clear, 1)))
 
 
 def _metres(edge: float) -> range:

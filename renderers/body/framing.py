@@ -21,7 +21,7 @@ from renderers.body.lighting import Lights
 from renderers.scene import Look, View
 
 ORBIT_SECONDS = 40
-_MOST_FOLLOWED = 5
+_MOST_FOLLOWED, _MOST_FOLLOWED_UPRIGHT = 5, 12
 _AGENT_STAGE = (6.0, 5.0)
 _SOLO_WIDTH, _SOLO_HEIGHT = 2.25, 2.85
 """The least metres that a soloist's picture holds."""
@@ -66,7 +66,8 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         shot = shot._replace(target=(x, 0, z), still=False)
     else:
         shot = _group_shot(dance, look.view, aspect, look.inset)
-        if len(dance.present) <= _MOST_FOLLOWED and look.view not in ("top", "orbit") and not look.inset:
+        few = len(dance.present) <= (_MOST_FOLLOWED if aspect > 1 else _MOST_FOLLOWED_UPRIGHT)
+        if few and look.view not in ("top", "orbit") and not look.inset:
             shot = _closer(shot, _boxes(dance, shot), t, aspect)
     if look.view == "orbit":
         shot = shot._replace(turn=shot.turn + 360 * t / ORBIT_SECONDS, still=False)
@@ -87,7 +88,8 @@ def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Sho
     x, _, z = ((held.min(0) + held.max(0)) / 2).tolist()
     # A large cast, or a tall picture, is seen from higher up, so that the rows do not hide each other.
     tilt = min(15 + 0.4 * len(dance.present) + 16 * max(1.5 - aspect, 0), 42)
-    distance = 4 + 1.5 * max(dance.stage)
+    # From further off the back rows shrink less, which counts where the picture is narrow.
+    distance = (4 + 1.5 * max(dance.stage)) * (1 + max(1.5 - aspect, 0))
     if view == "top":
         tilt, distance = 90, 10 * distance
     turns = np.arange(0, 360, 15) if view == "orbit" else np.array([VIEW_TURNS[view]])
