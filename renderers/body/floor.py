@@ -9,6 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from core.body.skeleton import Floats
 from renderers.body.camera import Camera
+from renderers.body.framing import Shot
 from renderers.lettering import write
 from renderers.palette import CHALK, GOLD, faded
 from renderers.polygons import open_polygon
@@ -28,8 +29,8 @@ class _Tape(NamedTuple):
     brushes: list[QBrush]
 
 
-def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[float, float]) -> None:
-    strips, brushes = _tape(stage)
+def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, shot: Shot) -> None:
+    strips, brushes = _tape(shot.stage)
     shown = np.ones(len(strips), bool)
     ahead = camera.distance_share(strips) - _NEAREST
     if ahead.min() < 0:
@@ -40,6 +41,9 @@ def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[fl
         strips[~shown] = strips[shown][:1]
     seen = camera.project(strips)
     left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
+    if shot.lights.horizon is not None:
+        # A deep stage ends at the back cloth, which travels with a following camera.
+        top = max(top, rect.center().y() + shot.lights.horizon * rect.height())
     shown &= ((seen.max(1) > (left, top)) & (seen.min(1) < (right, bottom))).all(-1)
 
     (_, inner), (_, outer), (_, far_end), _ = seen[-1].tolist()
@@ -47,13 +51,18 @@ def paint_floor(painter: QPainter, rect: QRectF, camera: Camera, stage: tuple[fl
         # Seen straight from the audience, the house is dark beyond the stage's lip.
         painter.fillRect(QRectF(left, outer, rect.width(), bottom - outer + 1), _HOUSE)
     shape, points = open_polygon(4)
+    painter.save()
+    painter.setClipRect(
+        QRectF(left, top, rect.width(), bottom - top).toRect(), Qt.ClipOperation.IntersectClip
+    )
     painter.setPen(Qt.PenStyle.NoPen)
     for strip in np.flatnonzero(shown).tolist():
         points[:] = seen[strip]
         painter.setBrush(brushes[strip])
         painter.drawPolygon(shape)
+    painter.restore()
     if shown[-1]:
-        _paint_number_line(painter, rect, camera, stage)
+        _paint_number_line(painter, rect, camera, shot.stage)
 
 
 @lru_cache(maxsize=16)

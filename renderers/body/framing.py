@@ -93,7 +93,7 @@ def _group_shot(dance: BodyDance, view: View, aspect: float, inset: bool) -> Sho
     if view == "top":
         tilt, distance = 90, 10 * distance
     turns = np.arange(0, 360, 15) if view == "orbit" else np.array([VIEW_TURNS[view]])
-    cameras = [looking_at((x, 0, z), turn=turn, tilt=tilt, distance=distance) for turn in turns]
+    cameras = [looking_at((x, 0, z), turn=float(turn), tilt=tilt, distance=distance) for turn in turns]
     across, down = np.vstack([camera.project(held) for camera in cameras]).T
 
     # From the front, the strip before the audience's edge is free for the inset anyway.
@@ -122,7 +122,11 @@ def _closer(shot: Shot, boxes: Floats, t: float, aspect: float) -> Shot:
     row, share = divmod(min(max(t * BOX_RATE, 0), len(boxes) - 1.001), 1)
     left, up, right, down = ((1 - share) * boxes[int(row)] + share * boxes[int(row) + 1]).tolist()
     horizon = shot.lights.horizon or 0.0
-    taken = ((left + right) / aspect, (up + horizon) / (0.47 + horizon), (down - horizon) / (0.47 - horizon))
+    taken = (
+        (left + right) / aspect,
+        (up + horizon) / max(0.47 + horizon, 0.05),
+        (down - horizon) / (0.47 - horizon),
+    )
     closer = 1 / max(*taken, 0.5)
     drop = horizon + closer * (shot.drop - horizon)
     return shot._replace(zoom=closer * shot.zoom, drop=drop, pan=closer * (left - right) / 2, still=False)

@@ -79,12 +79,12 @@ def _paint_theatre(painter: QPainter, rect: QRectF, shot: Shot, camera: Camera) 
     else:
         # The light travels with the camera, so only the floor's marks are painted anew.
         paint_backdrop(painter, rect, draw_lighting, shot.lights)
-        paint_floor(painter, rect, camera, shot.stage)
+        paint_floor(painter, rect, camera, shot)
 
 
 def _draw_still_theatre(painter: QPainter, rect: QRectF, shot: Shot) -> None:
     draw_lighting(painter, rect, shot.lights)
-    paint_floor(painter, rect, shot.camera(rect), shot.stage)
+    paint_floor(painter, rect, shot.camera(rect), shot)
 
 
 def _paint_cast(

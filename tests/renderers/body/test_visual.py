@@ -84,6 +84,12 @@ def test_a_sliver_is_still_painted(size):
         assert (picture(scene_of(take, inset=True, names=True), size=size) != (0, 255, 0)).any(-1).all()
 
 
+def test_a_deep_stage_does_not_climb_the_back_cloth():
+    take = body_take()
+    deep = take.but(dance=take.dance.but(stage=(40, 40)))
+    np.testing.assert_array_equal(picture(scene_of(deep))[:180], picture(scene_of(take))[:180])
+
+
 def test_a_mirror_flips_the_picture_but_not_the_numbers():
     take, size = body_take(2, moves=("freeze",)), (960, 540)
     plain, mirrored = (picture(scene_of(take, mirror=mirror), size=size) for mirror in (False, True))
