@@ -86,8 +86,7 @@ class Footwork:
         while begin > 0 and begin not in known and begin - 1 not in known:
             begin -= 1
             routes[begin] = route(self.cells, begin, self._moves)
-            landing = {fall.foot for fall in routes[begin].falls if fall.kind in _LANDINGS and fall.time > 0}
-            if len(landing) == 2 or self._is_anchor(begin):
+            if _forgets(routes[begin].falls, self._is_anchor(begin)):
                 break
         plans, before = {}, known.get(begin - 1)
         for index in range(begin, last + 1):
@@ -118,12 +117,32 @@ class Footwork:
             landed = [max(time, earliest) for time in before.landed]
             plan = Plan(way, period, pace, before.places[:], landed, before.lifted[:], before.on_left)
             plan.arrives_with = max(before.weights[::-1], key=itemgetter(0))
-        falls = sorted(_adjustments(plan, cell.start, self._is_anchor(index)) + way.falls, key=itemgetter(0))
-        for fall in falls:
+        adjustments = _adjustments(plan, cell.start, self._is_anchor(index))
+        # A leg that is up on count 1 waits until the other is in place.
+        ready = min(
+            max([plan.arrives_with[0] - cell.start, *(fall.time for fall in adjustments)]) + 0.01, -0.2
+        )
+        falls = (
+            way.falls
+            if exact
+            else [fall._replace(time=ready) if fall.time < ready else fall for fall in way.falls]
+        )
+        for fall in sorted(adjustments + falls, key=itemgetter(0)):
             _take(plan, fall, cell.start + fall.time, exact)
         if not plan.weights:
             plan.bear(cell.start - 0.4, 0, 0.5)
         return plan
+
+
+def _forgets(falls: Sequence[Fall], anchor: bool) -> bool:
+    """Whether a cell leaves the dancer the same, however it found them."""
+    landings = [fall for fall in falls if fall.kind in _LANDINGS]
+    if len({fall.foot for fall in landings if fall.time > 0}) == 2:
+        return True
+    rising = {
+        fall.foot if fall.kind == "lift" else 1 - fall.foot for fall in falls if fall.kind in ("lift", "jump")
+    }
+    return anchor and rising <= {fall.foot for fall in landings}
 
 
 def _swerve(start: complex, end: complex, standing: complex) -> complex:
@@ -157,10 +176,14 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
         if plan.lifted[foot] is not None:
             wrong = leaves[foot] > 0 or stays
         else:
-            slack = 1e-6 if anchor and stays else 0.4 if lands[foot] <= plan.pace else 0.11
+            # With the other leg up on count 1 there is little time, and a shift of weight will often do.
+            hurried = leaves[1 - foot] < 0
+            slack = (
+                1e-6 if anchor and stays else 0.4 if lands[foot] <= plan.pace else 0.25 if hurried else 0.11
+            )
             misplaced = abs(plan.places[foot] - stance[foot]) > slack
-            unready = leaves[1 - foot] <= 0 and plan.carries(foot) < 0.25 and plan.landed[foot] <= start - 1
-            wrong = (leaves[foot] > 0 and (misplaced or unready)) or (anchor and stays and misplaced)
+            unready = leaves[1 - foot] == 0 and plan.carries(foot) < 0.25 and plan.landed[foot] <= start - 1
+            wrong = leaves[foot] > 0 and (misplaced or unready)
         if wrong:
             needed.append(foot)
 

@@ -100,7 +100,7 @@ def solve(values: Floats, ground: Ground) -> Poses:
     )
     legs = _legs(values.T[_LEGS].transpose(0, 2, 1), pelvis, rotations[:, 0], feet, dip, written, ground)
     hips_aside = (
-        dot(rotations[:, 3, :, 0], -0.2 * rotations[:, 1, :, 1] - 0.14 * rotations[:, 0, :, 1]) * written
+        dot(rotations[:, 3, :, 0], -0.12 * rotations[:, 1, :, 1] - 0.07 * rotations[:, 0, :, 1]) * written
     )
     arms = _arms(values.T[_ARMS].transpose(0, 2, 1), swing * stride, dip, hips_aside)
     limbs = np.concatenate([arms, legs], axis=2) * SIDED_ROTATION[:, None]

@@ -60,7 +60,8 @@ class Support:
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
         height = np.minimum(0.023 + 0.07 * np.hypot(*way), 0.042)
-        return feet.transpose(1, 2, 0), height * rising * (2 - rising), ease((nearest - 0.03) / 0.15)
+        free = ease((nearest - 0.03) / np.maximum(0.15, 0.33 * period))
+        return feet.transpose(1, 2, 0), height * rising * (2 - rising), free
 
     def _weight(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """The body cannot jump from foot to foot: it starts toward each support early and arrives late."""
