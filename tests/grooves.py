@@ -26,7 +26,7 @@ def steady(tempo, seconds, start=0.0):
 
 
 def groove(beats, *, metre=4, pickup=0, swing=0.5, off_beat=0.08, tail=0.3):
-    """A band that plays on `beats`, the first `pickup` of them before bar 1. `off_beat` is the hi-hat's gain."""
+    """A band that plays on `beats`, `pickup` of them before bar 1. `off_beat` is the hi-hat's gain."""
     sound = np.zeros(round((beats[-1] + 4) * band.RATE), np.float32)
 
     def play(time, note, gain):
@@ -53,7 +53,9 @@ def share_found(wanted, found, tolerance=0.03):
 
 
 def downbeats(counts):
-    return [time for time, number in zip(counts.beats, counts.numbers, strict=True) if number % counts.metre == 1]
+    return [
+        time for time, number in zip(counts.beats, counts.numbers, strict=True) if number % counts.metre == 1
+    ]
 
 
 def plain_counts():

@@ -48,8 +48,8 @@ _TUNES = {
 
 
 class _Note(NamedTuple):
-    count: float
-    """From the start of its bar."""
+    at: float
+    """Counts from the start of its bar."""
     sound: Samples
     gain: float
     pan: float = 0.0
@@ -82,7 +82,7 @@ def demo_samples() -> Samples:
     dry, sent = np.zeros((2, SECONDS * RATE), np.float32), np.zeros(SECONDS * RATE, np.float32)
     for index, notes in enumerate([*bars, _last_chord()]):
         for note in notes:
-            start = round((4 * index + note.count) * _COUNT * RATE)
+            start = round((4 * index + note.at) * _COUNT * RATE)
             sound = note.gain * note.sound[: len(sent) - start]
             angle = (note.pan + 1) * np.pi / 4
             dry[:, start : start + len(sound)] += (

@@ -91,7 +91,7 @@ def room(seconds: float) -> Samples:
         for seed in (1, 2)
     ]
     answer = np.array(sides) * np.clip((time - 0.015) / 0.02, 0, 1)
-    return answer / np.linalg.norm(answer[0])
+    return 0.6 * answer / np.linalg.norm(answer[0])
 
 
 def _clock(seconds: float) -> Samples:

@@ -1,5 +1,7 @@
 """Which beats start bars, whether bars have three beats or four, and whether to count half as fast."""
 
+from statistics import fmean
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -11,7 +13,7 @@ from core.counts.viterbi import best_path
 
 _ODD_BAR = 14.0
 """What a bar of another length costs, where a clear downbeat earns about 1."""
-_FOR_FOUR = 0.12
+_FOR_FOUR = 0.1
 """Most music is in four: three must repeat this much better."""
 _SLOW = 50
 _BRISK, _BREATHLESS = 156, 200
@@ -28,15 +30,15 @@ def downbeat_evidence(cues: Cues, beats: Times) -> Samples:
     fresh[0], change[0] = fresh.mean(axis=0), change.mean()
     strong = [peaks_at(cues.punches, edges[:-1])[:, 0], change]
     weak = [np.sqrt(means(cues.levels, edges)[:, 0]), peaks_at(cues.onsets, edges[:-1])[:, 1], *fresh.T]
-    return (2 * sum(map(_standard, strong)) + sum(map(_standard, weak), np.zeros(len(beats), np.float32))) / 5
+    return _standard(np.transpose([*strong, *strong, *weak])).sum(axis=1) / 5
 
 
 def find_metre(cues: Cues, beats: Times, evidence: Samples) -> Metre:
     """Whether the accents repeat in threes or in fours."""
     accents = _standard(peaks_at(sharpened(cues.punches), beats * RATE))
     threes, fours = (
-        np.mean([_repeats(values, lag) for values in (evidence, accents) for lag in lags])
-        for lags in ((3, 6), (4, 8))
+        fmean(_repeats(values, lag) for values in (evidence, accents) for lag in lags)
+        for lags in ((3, 6, 12), (4, 8, 16))
     )
     return 3 if threes > max(fours, 0) + _FOR_FOUR and len(beats) > 8 else 4
 
@@ -93,6 +95,4 @@ def _standard(values: Samples) -> Samples:
 
 def _repeats(values: Samples, lag: int) -> float:
     """The correlation of centred `values` with themselves, `lag` beats on."""
-    if len(values) <= lag:
-        return 0.0
-    return float(np.mean(values[lag:] * values[:-lag]) / (np.mean(values**2) + 1e-9))
+    return float(np.sum(values[lag:] * values[:-lag]) / (np.sum(values**2) + 1e-9))

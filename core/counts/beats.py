@@ -20,24 +20,20 @@ _LEEWAY = 0.2
 """How far one beat's length may stray from the tempo."""
 _STEADINESS = 400.0
 """A beat that strays by 5% costs 1, where a clear onset earns about 3."""
-_STEADY_SLIP, _SHAKY_SLIP = 100.0, 20.0
+_STEADY_SLIP, _SHAKY_SLIP = 60.0, 10.0
 """What a change to another tick costs, where a clear onset earns about 2."""
 _JITTER = 0.02
+"""Seconds by which a beat may be moved to even it with its neighbours."""
 _NEAR = 0.12
 """How far from its tick a beat may be set, in beats."""
 
 
 def find_beats(cues: Cues, stretch: Stretch, progress: Progress = SILENT) -> Times:
     """The beats, in seconds from the start of `cues`, which are the stretch's own."""
-    onsets = sharpened(cues.onsets)
-    strength = _scaled(smoothed(onsets.mean(axis=1), 1))
+    strength = _scaled(smoothed(sharpened(cues.onsets).mean(axis=1), 1))
     clock = follow(_blind(strength, stretch), stretch.periods, progress.part(0, 0.5))
     ticks = clock[:, None] + np.append(np.diff(clock), stretch.periods[-1])[:, None] * _PHASES
-    # Hi-hats and strums start sharply anywhere; kicks, snares and bass notes put their weight on the beat.
-    weight = _scaled(onsets.mean(axis=1) + sharpened(cues.punches)[:, :3].mean(axis=1))
-    fresh = np.transpose([cues.fresh_notes(np.append(row, cues.frames)).sum(axis=1) for row in ticks.T])
-    evidence = np.sqrt(peaks_at(weight, ticks)) + fresh / (fresh.mean() + 1e-9)
-    path = best_path(evidence, np.eye(len(_PHASES)) - 1, stiffness=_slip_costs(clock))
+    path = best_path(_weights(cues, ticks), np.eye(len(_PHASES)) - 1, stiffness=_slip_costs(clock))
     chosen, frames = np.sort(ticks[np.arange(len(path)), path]), np.arange(len(strength))
     near = np.abs(frames - chosen[nearest(chosen, frames)]) < _NEAR * stretch.periods
     return follow(np.where(near, strength, -2), stretch.periods, progress.part(0.5, 1)) / RATE
@@ -59,6 +55,18 @@ def _blind(strength: Samples, stretch: Stretch) -> Samples:
         )
         blind += sides * np.sqrt(likeness) / (2 if division == 1 / 2 else 1)
     return _scaled(blind)
+
+
+def _weights(cues: Cues, ticks: NDArray[np.float64]) -> Samples:
+    """How much each tick sounds like a beat.
+
+    Hi-hats and strums start sharply anywhere, but hard hits, above all the kick, favour the beat.
+    So do new notes.
+    """
+    punches = sharpened(cues.punches)
+    hits = np.sqrt(peaks_at(_scaled(punches.mean(axis=1)), ticks)) + peaks_at(punches[:, 0], ticks) / 4
+    fresh = np.stack([cues.fresh_notes(np.append(tick, cues.frames)) for tick in ticks.T], axis=1) ** 2
+    return hits + 0.3 * (fresh / (fresh.mean(axis=(0, 1)) + 1e-9)).sum(axis=2)
 
 
 def _slip_costs(clock: Indices) -> NDArray[np.float64]:

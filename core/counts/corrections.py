@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.audio.song import Samples
 from core.counts.fitting import fitted_beats
 from core.counts.grid import Times, covering, even_grid, first_one, halved, nearest, numbered
-from core.counts.model import FASTEST, SLOWEST, Counts, Eight, Metre, Section
+from core.counts.model import FASTEST, MAX_BEATS, SLOWEST, Counts, Eight, Metre, Section
 from core.errors import EightcountError
 
 _TYPED_TOLERANCE = 0.5
@@ -75,7 +75,7 @@ def set_tempo(
 
 def tapped_tempo(taps: Sequence[float]) -> float:
     """Counts a minute from the times of taps, in seconds. A skipped or a doubled tap does no harm."""
-    times = np.unique(taps)
+    times = np.unique(np.round(taps, 3))
     if len(times) < 3:
         raise EightcountError(f"Tap at least 3 counts to set the tempo, not {len(times)}.")
     gaps = np.diff(times)
@@ -116,8 +116,9 @@ def add_spare_counts(counts: Counts, time: float, number: int) -> Counts:
     if not 1 <= number < counts.phrase:
         raise EightcountError(f"Spare counts come 1 to {counts.phrase - 1} at a time, not {number}.")
     beats, ones = np.array(counts.beats), _ones(counts)
-    index = ones[nearest(ones, nearest(beats, time))]
-    return _recounted(counts, beats, [*ones[ones <= index], *(ones[ones >= index] + number)])
+    index = int(ones[nearest(ones, nearest(beats, time))])
+    moved = _pushed(counts, index, number)
+    return _recounted(moved, beats, [*ones[ones <= index], *(ones[ones >= index] + number)])
 
 
 def remove_spare_counts(counts: Counts, time: float | None = None) -> Counts:
@@ -128,7 +129,8 @@ def remove_spare_counts(counts: Counts, time: float | None = None) -> Counts:
     if time is None:
         return _recounted(counts, np.array(counts.beats), [counts.first])
     spare = min(spares, key=lambda eight: max(eight.start - time, time - eight.end))
-    return _recounted(counts, np.array(counts.beats), np.where(ones > spare.first, ones - spare.length, ones))
+    moved = _pushed(counts, spare.first + spare.length, -spare.length)
+    return _recounted(moved, np.array(counts.beats), np.where(ones > spare.first, ones - spare.length, ones))
 
 
 def _check_tempo(tempo: float) -> None:
@@ -139,6 +141,20 @@ def _check_tempo(tempo: float) -> None:
 def _ones(counts: Counts) -> NDArray[np.intp]:
     """The index of each row's count 1. A lead-in's lies before the song."""
     return np.array([eight.first + 1 - counts.numbers[eight.first] for eight in counts.eights])
+
+
+def _pushed(counts: Counts, index: int, number: int) -> Counts:
+    """The sections from beat `index` on start `number` counts later, where there is room."""
+    sections = list(counts.sections)
+    places = range(1, len(sections))
+    for place in reversed(places) if number > 0 else places:
+        beat = counts.beat_at(sections[place].start)
+        if beat >= index and 0 <= beat + number < len(counts.beats):
+            start = counts.beats[beat + number]
+            end = sections[place + 1].start if place + 1 < len(sections) else counts.duration
+            if sections[place - 1].start < start < end:
+                sections[place] = sections[place].but(start=start)
+    return counts.but(sections=sections)
 
 
 def _with_next(counts: Counts) -> Times:
@@ -162,6 +178,8 @@ def _rebeaten(counts: Counts, beats: Times) -> Counts:
 
 def _recounted(counts: Counts, beats: Times, ones: ArrayLike, *, metre: Metre | None = None) -> Counts:
     """`counts` on other beats or numbers, each section moved to the nearest count 1."""
+    if len(beats) > MAX_BEATS:
+        raise EightcountError(f"A song can have at most {MAX_BEATS} counts, not {len(beats)}.")
     metre = metre or counts.metre
     numbers = numbered(len(beats), ones, 2 * metre)
     silent_rows = counts.first >= counts.phrase

@@ -100,7 +100,7 @@ def listen(mono: Samples, progress: Progress = SILENT) -> Cues:
 
 def means(values: NDArray[np.floating], edges: ArrayLike) -> Samples:
     """The mean of the rows of `values` between successive `edges`, which are rounded and kept within them."""
-    bounds = np.clip(np.round(edges), 0, len(values) - 1).astype(int)
+    bounds = np.clip(np.round(np.asarray(edges)), 0, len(values) - 1).astype(int)
     sums = np.add.reduceat(values, bounds, axis=0)[:-1]
     return (sums / np.maximum(np.diff(bounds), 1)[:, None]).astype(np.float32)
 
@@ -122,7 +122,9 @@ def sharpened(rises: Samples) -> Samples:
 
 def peaks_at(values: Samples, frames: ArrayLike) -> Samples:
     """The highest row values within 25 ms of each of `frames`."""
-    around = np.round(frames).astype(int)[None] + np.arange(-2, 3).reshape(-1, *[1] * np.ndim(frames))
+    around = np.round(np.asarray(frames)).astype(int)[None] + np.arange(-2, 3).reshape(
+        -1, *[1] * np.ndim(frames)
+    )
     return values[np.clip(around, 0, len(values) - 1)].max(axis=0)
 
 
@@ -134,7 +136,7 @@ def unit(rows: NDArray[np.floating], floor: float = 1e-6) -> Samples:
 def _amplitudes(
     mono: Samples, edges: NDArray[np.floating], window: int, hop: int, progress: Progress
 ) -> Samples:
-    """(frames, len(edges) − 2), about 1 where the song is loud. Each band rises to one edge from the two beside it."""
+    """(frames, len(edges) − 2), about 1 where the song is loud. A band peaks at each inner edge."""
     hertz = np.fft.rfftfreq(window, 1 / spectrum.RATE)
     filters = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(len(edges) - 2)]
     bands = spectrum.band_power(mono, np.array(filters, np.float32), hop=hop, progress=progress)
@@ -144,7 +146,7 @@ def _amplitudes(
 
 
 def _rises(timbre: Samples) -> Samples:
-    """Each band's gain over two frames. Its neighbours count too, so that a note that bends is no new sound."""
+    """Each band's gain over two frames. Its neighbours count too: a note that bends is no new sound."""
     before = np.pad(timbre[:-2], ((0, 0), (1, 1)))
     own, beside = before[:, 1:-1], np.maximum(before[:, :-2], before[:, 2:])
     return np.maximum(timbre[2:] - np.maximum(own, (own + beside) / 2), 0)

@@ -68,4 +68,6 @@ def _builtin_beats(cues: Cues, stretches: list[Stretch], progress: Progress) -> 
 def _even_bars(opening: float, duration: float) -> Bars:
     """For music with no pulse: each bar is a whole eight, so that sections leave no spare counts."""
     beats = even_grid(_FREE_PERIOD, duration, through=opening)
-    return Bars(beats, np.arange(nearest(beats, opening), len(beats), 8), 4, np.zeros(len(beats), np.float32))
+    return Bars(
+        beats, np.arange(int(nearest(beats, opening)), len(beats), 8), 4, np.zeros(len(beats), np.float32)
+    )

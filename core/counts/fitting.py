@@ -8,7 +8,7 @@ from core.analysis.spectrum import FRAME_RATE
 from core.audio.song import Samples
 from core.counts.beats import evened, follow
 from core.counts.cues import RATE, smoothed
-from core.counts.grid import Times, covering, even_grid, nearest
+from core.counts.grid import Times, covering, even_grid, halved, nearest
 from core.counts.model import Counts
 
 _PHASES = 48
@@ -39,22 +39,14 @@ def fitted_beats(
         return not taps or bool(np.median(np.abs(beats[nearest(beats, taps)] - taps)) < _TAP_ERROR * period)
 
     period = 60 / _trimmed(strength, tempo, tolerance)
-    grids = (even_grid(period, counts.duration, through=period * step / _PHASES) for step in range(_PHASES))
-    even = max(grids, key=lambda grid: (tapped(grid), met(grid)))
-    guided = strength.copy()
-    for tap in taps:
-        guided[
-            max(round((tap - _TAP_ERROR * period) * RATE), 0) : max(
-                round((tap + _TAP_ERROR * period) * RATE), 0
-            )
-        ] += 10
-    drifting = follow(guided, np.full(len(strength), period * RATE)) / RATE
+    grids = [even_grid(period, counts.duration, through=period * step / _PHASES) for step in range(_PHASES)]
+    drifting = follow(strength, np.full(len(strength), period * RATE)) / RATE
     if len(drifting) > 16:
         drifting = evened(drifting)
         on_tempo = abs(np.median(drifting[8:] - drifting[:-8]) / (8 * period) - 1) < 0.03
-        if on_tempo and met(drifting) > max(1.3 * met(even), 0.9 * met(np.array(counts.beats))):
-            return covering(drifting, counts.duration)
-    return even
+        if on_tempo and met(drifting) > max(1.3 * max(map(met, grids)), 0.9 * met(np.array(counts.beats))):
+            grids = [covering(halved(drifting)[half::2], counts.duration) for half in (0, 1)]
+    return max(grids, key=lambda grid: (tapped(grid), met(grid)))
 
 
 def _trimmed(strength: Samples, tempo: float, tolerance: float) -> float:

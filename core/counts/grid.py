@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.counts.model import SHORTEST_COUNT
+
 Times = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
@@ -22,8 +24,8 @@ def covering(beats: Times, duration: float) -> Times:
     before = beats[0] - opening * np.arange(int(max(beats[0], 0) / opening) + 1, 0, -1)
     after = beats[-1] + closing * np.arange(1, int(max(duration - beats[-1], 0) / closing) + 1)
     whole = np.concatenate([before, beats, after])
-    inside = whole[(whole > -_EARLY) & (whole < duration - _EARLY)]
-    return np.maximum(inside, 0).round(3) if len(inside) else np.zeros(1)
+    inside = np.maximum(whole[(whole > -_EARLY) & (whole < duration - _EARLY)], 0).round(3)
+    return inside[np.diff(inside, prepend=-1) > SHORTEST_COUNT] if len(inside) else np.zeros(1)
 
 
 def numbered(length: int, ones: ArrayLike, phrase: int) -> Indices:
@@ -47,4 +49,4 @@ def halved(beats: Times) -> Times:
 def first_one(beats: Times, numbers: Indices, opening: float) -> int:
     """Where the lead-in ends: the first count 1 from the time `opening` on, or failing that the last."""
     ones = np.flatnonzero(numbers == 1)
-    return int(ones[min(np.searchsorted(beats[ones], opening), len(ones) - 1)]) if len(ones) else 0
+    return int(ones[min(int(np.searchsorted(beats[ones], opening)), len(ones) - 1)]) if len(ones) else 0

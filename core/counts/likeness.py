@@ -20,7 +20,7 @@ class Likeness:
     """Each array has a row a bar."""
 
     notes: Samples
-    """The pitch classes of the bass and the chords through the bar, against the song's usual. At most 1 long."""
+    """The pitch classes of bass and chords through the bar, against the song's usual. At most 1 long."""
     sound: Samples
     """The spectrum and how percussive it is, against the song's usual. About 1 long."""
     by_lag: Samples

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ def letters(index: int) -> str:
 
 
 def section_names(sections: Sequence[Heard]) -> list[str]:
-    """Intro, Verse 1, Chorus 1 and so on. A section whose part is unclear is named by its label: Section B2."""
+    """Intro, Verse 1, Chorus 1 and so on. One whose part is unclear is named by its label: Section B2."""
     labels, whole = [section.label for section in sections], _together(sections)
     roles = _roles(sections) if whole.seconds < _LONGEST_SONG else {}
     kinds = [roles.get(label, f"Section {label}") for label in labels]
@@ -37,9 +37,18 @@ def section_names(sections: Sequence[Heard]) -> list[str]:
     choruses = [index for index, kind in enumerate(kinds) if kind == "Chorus"]
     if choruses:
         single = [index for index, label in enumerate(labels) if labels.count(label) == 1 and index]
-        if choruses[0] - 1 in single and "Verse" not in kinds[: choruses[0]]:
-            kinds[choruses[0] - 1] = "Verse"
-        if late := [index for index in single if choruses[1] < index < choruses[-1]]:
+        # Verses that are sung or played too differently to match still stand between the choruses.
+        for after, before in pairwise([0, *choruses]):
+            between = [index for index in single if after < index < before and sections[index].seconds > 10]
+            if (
+                between
+                and (before in choruses[:2] or "Verse" not in roles.values())
+                and "Verse" not in kinds[after:before]
+            ):
+                kinds[max(between, key=lambda index: sections[index].seconds)] = "Verse"
+        if late := [
+            index for index in single if choruses[1] < index < choruses[-1] and kinds[index] != "Verse"
+        ]:
             kinds[max(late, key=lambda index: sections[index].seconds)] = "Bridge"
     return _numbered(kinds)
 

@@ -122,16 +122,16 @@ def _groups(likeness: Likeness, starts: Indices) -> list[int]:
     match = np.full((len(starts), len(starts)), np.nan)
     for one, start in enumerate(starts):
         for other in np.flatnonzero((starts > start) & (starts < start + reach)):
-            shorter, longer = sorted(lengths[[one, other]])
+            shorter, longer = sorted((lengths[one], lengths[other]))
             fit = by_lag[start : start + shorter, reach + starts[other] - start].mean()
             match[one, other] = match[other, one] = fit * min(1, 0.6 + 0.6 * shorter / longer)
     usual = by_lag.sum() / max(np.count_nonzero(by_lag), 1)
     repeated = np.quantile(smoothed(by_lag, 3).max(axis=1), 0.6)
     needed = max(usual + _SAME * (repeated - usual), _NEVER_SAME)
     groups = np.arange(len(starts))
-    for one, other in sorted(np.argwhere(np.triu(match) > needed).tolist(), key=lambda pair: -match[*pair]):
-        ours, theirs = groups == groups[one], groups == groups[other]
-        if groups[one] != groups[other] and np.nanmean(match[np.ix_(ours, theirs)]) > 0.9 * needed:
+    for one, two in sorted(np.argwhere(np.triu(match) > needed).tolist(), key=lambda pair: -match[*pair]):
+        ours, theirs = groups == groups[one], groups == groups[two]
+        if groups[one] != groups[two] and np.nanmean(match[np.ix_(ours, theirs)]) > 0.9 * needed:
             groups[theirs] = groups[one]
     order = list(dict.fromkeys(groups))
     return [order.index(group) for group in groups]

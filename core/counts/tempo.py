@@ -57,6 +57,7 @@ def find_tempo(cues: Cues, progress: Progress = SILENT) -> tuple[list[Stretch], 
     def heard(*multiples: float) -> Samples:
         return repeats[windows[:, None], np.round(np.outer(periods, multiples)).astype(int)]
 
+    # Measured up from the trough beside the beat, since centred onsets correlate below zero there.
     floor = np.minimum(heard(1 / 8, 7 / 8).min(axis=1, keepdims=True), 0)
     divisions = (heard(*(1 - DIVISIONS)) - floor) / (np.maximum(heard(1), 0.05) - floor)
     divisions = np.clip(smoothed(divisions, 2), 0, 1)
@@ -116,8 +117,8 @@ def _salience(repeats: Samples) -> tuple[Samples, Samples]:
     beats = np.arange(_LAGS)[:, None] / _PERIODS
     waves = np.cos(2 * np.pi * beats) * np.cos(np.pi * np.minimum(beats, 8) / 16) ** 2 / _PERIODS
     waves[0] /= 2
-    swing = np.maximum(repeats @ waves.astype(np.float32), 0) ** 0.25
-    return bars, np.maximum(bars + parts / 2, 0) * swing
+    wave = np.maximum(repeats @ waves.astype(np.float32), 0) ** 0.25
+    return bars, np.maximum(bars + parts / 2, 0) * wave
 
 
 def _change_costs() -> NDArray[np.float64]:
