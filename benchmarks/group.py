@@ -1,25 +1,33 @@
 """Groups on whole songs: collisions, skating, spacing, use of the stage, and time.
 
-python -m benchmarks.group [PART OF A SONG'S NAME ...]
+python -m benchmarks.group [songs] [interaction] [edits] [mix]
 """
 
 import sys
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from timeit import timeit
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from benchmarks.common import analysed, songs, table
+from benchmarks.inputs import SONG, mix
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
 from core.body.performance import perform
 from core.choreography.lead import find_lead
+from core.choreography.likeness import move_likeness
 from core.choreography.repertoire import repertoire
 from core.choreography.slots import count_times
+from core.group.cast_edits import set_absent
+from core.group.checks import drag_problems, problems
+from core.group.choosing_relations import INDEPENDENT_METHODS
 from core.group.collisions import capsules, closest_approach, contacts, floor_boxes
+from core.group.formation_edits import apply_preset, move_dancer
 from core.group.layout import hidden
+from core.group.map_edits import fill_cells, set_relation
 from core.group.paths import formation_at
 from core.group.phrases import phrases_of
 from core.group.staging import stage_dance
@@ -103,11 +111,10 @@ def song_figures(path: Path) -> dict[int, Figures]:
     return figures
 
 
-def main() -> None:
-    chosen = [path for path in songs() if any(part in path.name for part in sys.argv[1:] or [""])]
+def whole_songs() -> None:
+    chosen = songs()
     results = [song_figures(path) for path in chosen]
     long = np.array([analysed(path).duration >= 120 for path in chosen])
-    long |= not long.any()
     each = [Figures(*np.array([result[dancers] for result in results]).T) for dancers in CASTS]
     print(f"{len(chosen)} songs; * is over the {long.sum()} of two minutes or more.\n")
     table(
@@ -129,5 +136,72 @@ def main() -> None:
     )
 
 
+def _staged(analysis: Analysis, **options: Any) -> tuple[BodyDance, Settings, float]:
+    """A dance, its settings, and the processor's seconds for the staging alone."""
+    settings = Settings(**options)
+    chosen, beats = repertoire(analysis, settings, {}), count_times(analysis.counts)
+    lead = find_lead(analysis, settings, beats, chosen)
+    began = time.process_time()
+    return stage_dance(lead, chosen.moves, beats, analysis, settings), settings, time.process_time() - began
+
+
+def _kinship(dance: BodyDance) -> tuple[float, float, float]:
+    """Over pairs of dancers and counts: on the same move, likeness when not, and starting a move together."""
+    keys = list(dance.moves)
+    moves = np.array([[keys.index(c.move) for c in one.cells for _ in range(c.counts)] for one in dance.cast])
+    starts = np.array([[count == 0 for c in one.cells for count in range(c.counts)] for one in dance.cast])
+    one, other = np.triu_indices(len(moves), 1)
+    same, likeness = moves[one] == moves[other], move_likeness(list(dance.moves.values()))
+    apart = likeness[moves[one], moves[other]][~same].mean() if not same.all() else np.nan
+    return same.mean(), apart, (starts[one] & starts[other]).sum() / (starts[one] | starts[other]).sum()
+
+
+def interaction() -> None:
+    analyses = [analysed(path) for path in songs() if path.stem.startswith(("pop", "hiphop", "reggae"))]
+    rows: list[list[object]] = [["seven dancers", "same move", "likeness otherwise", "start together"]]
+    trials: dict[str, dict[str, Any]] = {
+        f"together {share}": {"together": share} for share in (1, 0.7, 0.4, 0)
+    }
+    for name, options in (trials | {key: {"method": key} for key in INDEPENDENT_METHODS}).items():
+        figures = [_kinship(_staged(analysis, dancers=7, **options)[0]) for analysis in analyses]
+        rows.append([name, *np.mean(figures, axis=0)])
+    table(rows)
+
+
+def _edit_seconds(analysis: Analysis, dancers: int) -> dict[str, float]:
+    dance, settings, _ = _staged(analysis, dancers=dancers)
+    (x, z), span = dance.formations[2].spots[0], analysis.counts.section_spans[1]
+    edits = {
+        "check a drag in progress": lambda: drag_problems(dance, 2, 0, (x, z + 0.25)),
+        "drop a dancer": lambda: move_dancer(dance, 2, 0, (x, z + 0.25), settings=settings),
+        "apply a preset": lambda: apply_preset(dance, 2, "circle", settings=settings),
+        "set a relation": lambda: set_relation(dance, span, "canon", analysis=analysis, settings=settings),
+        "fill two dancers' cells": lambda: fill_cells(
+            dance, [0, 1], span, analysis=analysis, settings=settings
+        ),
+        "mark a dancer absent": lambda: set_absent(dance, 1, True, settings=settings),
+        "check the whole dance": lambda: problems(dance),
+    }
+    return {name: timeit(edit, timer=time.process_time, number=1) for name, edit in edits.items()}
+
+
+def edits() -> None:
+    few, many = (_edit_seconds(analysed(SONG), dancers) for dancers in (7, 40))
+    table([["seconds", "7 dancers", "40 dancers"], *([name, few[name], many[name]] for name in few)])
+
+
+def long_mix() -> None:
+    song, long = analysed(SONG), analysed(mix(1800))
+    rows: list[list[object]] = [["dancers", "staging a song, s", "a 30 min mix, s", "ratio per count"]]
+    _staged(song, dancers=2)  # Pays for the imports.
+    for dancers in (7, 40):
+        (one, _, short), (other, _, longer) = (_staged(each, dancers=dancers) for each in (song, long))
+        rows.append([dancers, short, longer, longer / other.counts / (short / one.counts)])
+    table(rows)
+
+
+PARTS = {"songs": whole_songs, "interaction": interaction, "edits": edits, "mix": long_mix}
+
 if __name__ == "__main__":
-    main()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -11,7 +11,7 @@ from core.body.dance import BodyDance
 from core.group.basics import Basics
 from core.group.deriving import Deriver
 from core.group.placing import place
-from core.group.rows import Range, boundary, merged, within
+from core.group.rows import Range, boundary, index_at, merged, within
 from core.group.tightening import tighten, with_rows
 from core.model import Span
 from core.moves.move import Move
@@ -39,10 +39,17 @@ def count_range(dance: BodyDance, span: Span) -> Range:
 
 
 def widened(dance: BodyDance, first: int, last: int, dancers: Sequence[int] | None = None) -> Range:
-    """The range with the moves that it cuts, and the one before, in which the feet may have to change."""
+    """A range with all that must be made anew along with it.
+
+    That is the moves that it cuts, any travel next to it, and the move before, in which the feet may change.
+    """
+    touched = [one for one in dance.formations if one.leave < last and first <= one.arrive]
+    first, last = min([first, *(one.leave for one in touched)]), max([last, *(one.arrive for one in touched)])
     rows = [dance.cast[dancer].cells for dancer in (range(len(dance.cast)) if dancers is None else dancers)]
-    ends = [row[within(row, 0, last - 1).stop].end for row in rows if last > row[0].start]
-    return min(boundary(row, boundary(row, first) - 1) for row in rows), max(ends, default=last)
+    return (
+        min((boundary(row, boundary(row, first) - 1) for row in rows), default=first),
+        max((row[index_at(row, last - 1)].end for row in rows), default=last),
+    )
 
 
 def arranged(

@@ -62,9 +62,10 @@ def basics_for(dance: BodyDance, settings: Settings) -> Basics:
 
     banned = {plain(name) for name in settings.banned}
     allowed = [
-        dance.moves.get(key, move)
+        dance.moves.get(key) or move.at_tempo(tempo)
         for key, move in library().items()
         if not {plain(key), plain(move.name)} & banned and move.difficulty <= settings.difficulty
+        if move.role in ("step", "travel")
     ]
     planted = [move for move in allowed if move.role == "step" and not pace(move)] or danced
     groove = min(planted, key=lambda move: (move.key not in _GROOVES, move.metre != metre, strangeness(move)))

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core.body.dance import BodyDance, Spot
+from core.body.dance import BodyDance, Formation, Spot
 from core.body.skeleton import Floats
 from core.group.clashes import clashes
 from core.group.floor import LEAST_MARGIN
 from core.group.paths import PASSING, passing_distances
-from core.group.travel import in_reach, in_reach_at_best
+from core.group.rows import overlapping
+from core.group.travel import carries, in_reach, in_reach_at_best
 from core.progress import SILENT, Progress
 from core.text import clock
 
@@ -94,14 +95,23 @@ def _on_the_way(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Itera
     ]:
         text = f"{_names(dance, pair.tolist())} would run into each other on the way to {where}."
         yield Problem("collision", tuple(pair.tolist()), index, time, text)
-    farthest = max(in_reach(dance, formation), in_reach_at_best(dance, index) if moved else 0)
+    planned = max(in_reach(dance, formation), in_reach_at_best(dance, index) if moved else 0)
     for dancer, distance in zip(present.tolist(), np.linalg.norm(ends - starts, axis=1), strict=True):
+        farthest = min(planned, _with_own_choice(dance, dancer, formation))
         if distance > farthest + 0.01:
             text = (
                 f"{_names(dance, [dancer])} cannot reach {where} in time: "
                 f"it is {distance:.1f} m away, and there is time for {farthest:.1f} m."
             )
             yield Problem("late", (dancer,), index, time, text)
+
+
+def _with_own_choice(dance: BodyDance, dancer: int, formation: Formation) -> float:
+    """How far a dancer gets if the user has put other moves in place of their travelling steps."""
+    member, span = dance.cast[dancer], (formation.leave, formation.arrive)
+    return (
+        2 * carries(dance, overlapping(member.cells, *span)) if overlapping(member.pinned, *span) else np.inf
+    )
 
 
 def _spots(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Floats:

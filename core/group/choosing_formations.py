@@ -33,7 +33,7 @@ _LEAST_SHIFT = np.array([1.25, 0.75])
 """Metres along x and z. A group that is only a little off centre looks like a mistake."""
 _TRAVEL_SHARE = 0.26
 """Of a phrase's counts, at most."""
-_DETOUR = 1.35
+_DETOUR = 1.5
 """How much longer the paths may be so that dancers get their old spots back when a formation returns."""
 
 
@@ -163,7 +163,7 @@ def _problem(
     bold = (bold - bold.mean()) / max(float(bold.std()), 0.1)
     music = kinds_of(phrases)
     chance = np.random.default_rng([settings.seed, 62]).normal(size=(music.max() + 1, len(options)))[music]
-    bias = bias + 0.15 * np.outer([phrase.loudness for phrase in phrases], bold) + 0.1 * chance
+    bias = bias + 0.15 * np.outer([phrase.loudness for phrase in phrases], bold) + 0.18 * chance
     if len(dance.present) == 1:
         bias[0] -= [np.abs(option.place).sum() for option in options]
     bias[[0, -1]] -= [0.5 * abs(option.place[0]) + 0.2 * (option.place[1] < 0) for option in options]

@@ -62,7 +62,7 @@ def choose_relations(
     bias += freedom * np.array([[_SUITS.get(kind, {}).get(shape, 0) for kind in kinds] for shape in shapes])
     bias -= 3 * (togetherness - together) ** 2 / max(freedom, 0.1)
     # Unison is home: the other relations are read against it.
-    bias[:, 0] += 0.6 * together
+    bias[:, 0] += 0.75 * together
     bias[[0, -1], 0] += 0.2 * together
 
     same, varied = np.eye(len(kinds)), np.diag(np.where(togetherness % 1, 1, 0.25)) * freedom

@@ -57,7 +57,7 @@ class Deriver:
         for cell, after in zip(row, [*row[1:], following], strict=True):
             stumbles = after is not None and scissors.on_the_wrong_foot(cell, after)
             if stumbles and after and cell.start not in pinned and _join(cell, after) not in self._lead_joins:
-                cells += scissors.closed(cell)
+                cells += scissors.closed(cell, after)
             else:
                 cells.append(cell)
         return cells

@@ -152,9 +152,7 @@ def set_move(
         return _pinned(dance, basics, dict.fromkeys(range(len(dance.cast)), cells))
     # The voices of a canon come to it up to two bars late.
     late = 2 * basics.metre if any(one.kind in ("canon", "ripple") for one in dance.relations) else 0
-    return arranged(
-        dance, basics, [_with_neighbours(dance, *widened(dance, first, min(last + late, whole(dance)[1])))]
-    )
+    return arranged(dance, basics, [widened(dance, first, min(last + late, whole(dance)[1]))])
 
 
 def _filling(
@@ -185,14 +183,8 @@ def _pinned(dance: BodyDance, basics: Basics, pins: dict[int, list[Cell]]) -> Bo
         cast[dancer] = cast[dancer].model_copy(
             update={"pinned": with_cells(cast[dancer].pinned, cells, [(first, last)])}
         )
-    span = _with_neighbours(dance, *widened(dance, first, last, list(pins)))
+    span = widened(dance, first, last, list(pins))
     return arranged(drafted(dance, cast=tuple(cast)), basics, [span], list(pins))
-
-
-def _with_neighbours(dance: BodyDance, first: int, last: int) -> Range:
-    """With all of any travel that it touches, so that other steps can make up for one that goes nowhere."""
-    touched = [one for one in dance.formations if one.leave < last and first < one.arrive]
-    return min([first, *(one.leave for one in touched)]), max([last, *(one.arrive for one in touched)])
 
 
 def _unpinned(dance: BodyDance, dancers: Iterable[int], first: int, last: int) -> BodyDance:

@@ -153,10 +153,9 @@ class _Chooser:
             danced = np.vstack([lead, self._danced[others][:, counts]])
             shares = np.zeros_like(bias)
             np.add.at(shares, (np.arange(len(counts)), danced), 1 / len(danced))
-            kinship = 0.4 + 0.3 * dance.together
-            bias -= _KINSHIP * np.maximum(kinship - shares @ self._likeness, 0) ** 2 + _CLONES * np.sqrt(
-                shares
-            )
+            kinship = 0.5 + 0.2 * dance.together
+            strangeness = np.maximum(kinship - shares @ self._likeness, 0)
+            bias -= _KINSHIP * strangeness**2 + _CLONES * np.sqrt(shares)
             starts[~np.isin(counts, [cell.start for cell in dance.lead])] = -_PHRASING
         return np.repeat(bias, 2, axis=1), np.repeat(starts, 2 * len(self.moves), axis=1)
 

@@ -83,6 +83,9 @@ def _spread(starts: dict[int, Music], last: int, usual: int) -> dict[int, Music]
             if short_before:
                 del kept[before]
             kept[start if short_before else before], short_before = starts[start], False
+    for before, start in pairwise(kept):
+        label, number = kept[start]
+        kept[start] = (label, number + (kept[before] == kept[start]))
     return kept
 
 

@@ -134,10 +134,14 @@ class Scissors:
         free = feet(self.moves[cell.move], cell.mirrored, cell.counts)[1]
         return wrong_foot(free, feet(self.moves[following.move], following.mirrored, following.counts)[0])
 
-    def closed(self, cell: Cell) -> list[Cell]:
-        """The cell with its end given up to stand on both feet, so that either can step next."""
+    def closed(self, cell: Cell, following: Cell) -> list[Cell]:
+        """The cell with its end given up to a change of weight, so that `following` steps on the free foot."""
         kept = cell.start + (cell.counts - 1 if cell.counts > 2 else 0)
-        cells = self.cut([cell], cell.start, kept)
-        if cells and cells[0].move == self.groove.key:
-            return self.waiting(cell.start, cell.end)
-        return cells + self.waiting(kept, cell.end)
+        cells = [cell]
+        if cell.move != self.groove.key:
+            cells = self.cut([cell], cell.start, kept)
+            cells = cells if cells and cells[0].move == cell.move else []
+            cells += self.waiting(cells[-1].end if cells else cell.start, cell.end)
+        if self.on_the_wrong_foot(cells[-1], following):
+            cells[-1] = cells[-1]._replace(mirrored=not cells[-1].mirrored)
+        return cells

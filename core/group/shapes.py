@@ -121,10 +121,7 @@ def _circles(dancers: int) -> Drawings:
         inner = max(dancers / rings / math.tau - (rings - 1) / 2, 0.15)
         sizes = _shares(dancers, inner + np.arange(rings))
         first = 0.5 / math.sin(math.pi / sizes[0]) if sizes[0] > 1 else 0.0
-        # An even ring turned by a quarter of a place leaves nobody straight behind anybody.
-        turns = [
-            (np.arange(size) + (0.25 if size in (4, 6) else ring % 2 / 2)) for ring, size in enumerate(sizes)
-        ]
+        turns = [np.arange(size) + (ring + (size == 6)) % 2 / 2 for ring, size in enumerate(sizes)]
         yield np.vstack([_curve(first + k, turn * math.tau / len(turn)) for k, turn in enumerate(turns)])
 
 

@@ -14,7 +14,7 @@ from core.group.layout import as_spots, laid_out, plainest
 from core.group.own_moves import with_own_parts
 from core.group.phrases import phrases_of
 from core.group.relations import related, relation_ranges, with_relations
-from core.group.rows import Range, boundary, merged, overlapping, shifted, with_cells, without
+from core.group.rows import boundary, merged, overlapping, shifted, with_cells, without
 from core.model import Span
 from core.moves.move import Move
 from core.progress import SILENT, Progress
@@ -97,14 +97,6 @@ def restage(
     return arranged(dance, basics, ranges, progress=progress.part(0.2, 1))
 
 
-def with_lead(
-    dance: BodyDance, lead: Sequence[Cell], moves: Mapping[str, Move], *, settings: Settings
-) -> BodyDance:
-    """The same formations and relations, with the cells made anew where the lead is new."""
-    draft = _led_by(dance, lead, moves)
-    return arranged(draft, basics_for(draft, settings), _differences(dance, lead))
-
-
 def paste(
     dance: BodyDance,
     lead: Sequence[Cell],
@@ -115,11 +107,9 @@ def paste(
     *,
     settings: Settings,
 ) -> BodyDance:
-    """`with_lead`, and how `source` relates in `span` repeated from each time in `to`. The formations stay."""
-    draft, ranges = (
-        drafted(_led_by(dance, lead, moves), source.moves | dance.moves),
-        _differences(dance, lead),
-    )
+    """A new lead, with how `source` relates in `span` repeated from each time in `to`. Formations stay."""
+    draft = drafted(_led_by(dance, lead, moves), source.moves | dance.moves)
+    ranges = [(cell.start, cell.end) for cell in set(dance.lead) ^ set(lead)]
     first, last = count_range(source, span)
     for time in to if len(source.cast) == len(dance.cast) else ():
         begin = count_range(dance, (time, time))[0]
@@ -200,10 +190,6 @@ def settings_of(dance: BodyDance, settings: Settings) -> Settings:
 def _led_by(dance: BodyDance, lead: Sequence[Cell], moves: Mapping[str, Move]) -> BodyDance:
     new = {cell.move: moves[cell.move] for cell in lead if cell.move not in dance.moves}
     return drafted(dance, new, lead=tuple(lead))
-
-
-def _differences(dance: BodyDance, lead: Sequence[Cell]) -> list[Range]:
-    return merged((cell.start, cell.end) for cell in set(dance.lead) ^ set(lead))
 
 
 def _staged(
