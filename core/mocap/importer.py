@@ -41,6 +41,7 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
     from core.mocap.cues import cues, role
     from core.mocap.overhead import legs_aside
     from core.mocap.phrases import cut
+    from core.mocap.rehearsal import smooth_enough
     from core.mocap.rhythm import own_counts
     from core.mocap.tokens import tokens
     from core.moves.captured import captured_move
@@ -49,10 +50,10 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
     beats = own_counts(capture)
     arrays = {}
     for index, (counts, most) in enumerate(MOST_MOVES.items()):
-        lines = []
+        moves = []
         part = progress.part(0.6, 1).part(index / len(MOST_MOVES), (index + 1) / len(MOST_MOVES))
-        for phrase in tokens(cut(capture, beats, counts, part), most):
-            part.report(1, "Making moves")
+        for phrase in tokens(cut(capture, beats, counts, part.part(0, 0.6)), most):
+            part.report(0.6, "Making moves")
             first, last, kind = phrase.first + 1, phrase.first + counts, role(phrase)
             move = captured_move(
                 phrase.poses,
@@ -67,7 +68,9 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
                 cues=cues(phrase),
                 tempo=(min(round(phrase.tempo / 2), 60), min(round(phrase.tempo * 1.7), 400)),
             )
-            lines.append(move.model_dump_json(exclude_defaults=True))
+            moves.append(move)
+        kept = smooth_enough(moves, needed=counts <= 3, progress=part.part(0.6, 1))
+        lines = [move.model_dump_json(exclude_defaults=True) for move in kept]
         arrays[f"of{counts}"] = np.frombuffer("\n".join(lines).encode(), np.uint8)
     if not any(len(lines) for lines in arrays.values()):
         raise Unusable("no two counts of it can be danced: the body does not move, or moves impossibly fast")
