@@ -125,6 +125,15 @@ def longest_stand(dance: LineDance, analysis: Analysis) -> tuple[float, float]:
     )
 
 
+def preview_time(analysis: Analysis) -> tuple[float, float]:
+    """Processor seconds to the first preview, and to the end."""
+    times = [time.process_time()]
+    make_take(
+        analysis, Settings(method="ac"), Progress(on_preview=lambda _: times.append(time.process_time()))
+    )
+    return times[1] - times[0], time.process_time() - times[0]
+
+
 def defaults() -> None:
     found = []
     for analysis in map(analysed, songs()):
@@ -133,13 +142,7 @@ def defaults() -> None:
         pairs = list(combinations(dances, 2))
         greedy = timed(analysis, method="ac", search="greedy")[0].alignment
         limited = timed(analysis, method="ac", search="greedy", max_hold=4)[0].alignment
-        shown: list[float] = []
-        start = time.process_time()
-        make_take(
-            analysis,
-            Settings(method="ac"),
-            Progress(on_preview=lambda _, shown=shown: shown.append(time.process_time())),
-        )
+        previewed, searched = preview_time(analysis)
         finished = time.process_time()
         set_step(takes[0], analysis, len(dances[0].states) // 2, 0)
         dragged = time.process_time()
@@ -151,8 +154,8 @@ def defaults() -> None:
                 min(scores) / max(scores),
                 np.mean(scores) / greedy,
                 np.mean(scores) / limited,
-                shown[0] - start,
-                finished - start,
+                previewed,
+                searched,
                 1000 * (dragged - finished),
             ]
         )

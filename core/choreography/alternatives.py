@@ -9,9 +9,9 @@ from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Cell
 from core.choreography.dynamics import hear
 from core.choreography.edits import repertoire_of
-from core.choreography.joins import WRONG_FOOT, join_costs
+from core.choreography.joins import WRONG_FOOT, Sided, join_costs
 from core.choreography.likeness import move_likeness
-from core.choreography.repertoire import POSES
+from core.choreography.repertoire import FRAMING, POSES
 from core.choreography.slots import divide
 from core.choreography.wishes import amplitude_fit
 from core.errors import EightcountError
@@ -40,28 +40,23 @@ def alternatives(
     index = max(bisect_right(row, dance.count_at(time), key=lambda cell: cell.start) - 1, 0)
     cell, chosen = row[index], repertoire_of(dance, analysis, settings)
     role = dance.moves[cell.move].role
-    roles = (
-        (role,)
-        if role in ("opening", "ending")
-        else {move.role for move in chosen.allowed.values()} - {"opening", "ending"}
-    )
-    moves = [move for move in chosen.allowed.values() if move.role in roles and move.key != cell.move]
+    # An opening or an ending gives way only to another, and stands nowhere else.
+    moves = [
+        move
+        for move in chosen.allowed.values()
+        if move.key != cell.move and (move.role == role or not {move.role, role} & set(FRAMING))
+    ]
     if not moves:
         return []
 
-    sided = [(move, mirrored) for move in moves for mirrored in (False, True)]
-    neighbours = [
-        [(dance.moves[other.move], other.mirrored) for other in cells]
-        for cells in (row[:index][-1:], row[index + 1 :][:1])
-    ]
-    joins = np.zeros(len(sided))
-    joins += join_costs(neighbours[0], sided)[0] if neighbours[0] else 0
-    joins += join_costs(sided, neighbours[1])[:, 0] if neighbours[1] else 0
-    joins = (joins % WRONG_FOOT + joins // WRONG_FOOT).reshape(-1, 2)
+    before, after = row[:index][-1:], row[index + 1 :][:1]
+    joins = _joins(
+        moves, *([(dance.moves[one.move], one.mirrored) for one in side] for side in (before, after))
+    )
 
     slots, tempo = divide(dance.beats, analysis.counts, chosen.metre), analysis.counts.tempo
     energy = hear(analysis, dance.beats, slots).energy[steps_at(slots.edges, [cell.start])]
-    beside = {move.key for side in neighbours for move, _ in side}
+    beside = {one.move for one in before + after}
     faults = [
         _OUT_OF_STYLE * (bool(move.styles) and chosen.style not in move.styles)
         + _OFF_TEMPO * (not move.tempo[0] <= tempo <= move.tempo[1])
@@ -79,6 +74,17 @@ def alternatives(
         Alternative(moves[rank], bool(joins[rank].argmin()), float(shares[rank]))
         for rank in np.argsort(-scores, kind="stable")
     ]
+
+
+def _joins(moves: list[Move], before: list[Sided], after: list[Sided]) -> Floats:
+    """(moves, 2) the cost of joining each side to its neighbours. A wrong foot counts as one poor join."""
+    sided = [(move, mirrored) for move in moves for mirrored in (False, True)]
+    costs = np.zeros(len(sided))
+    if before:
+        costs += join_costs(before, sided)[0]
+    if after:
+        costs += join_costs(sided, after)[:, 0]
+    return (costs % WRONG_FOOT + costs // WRONG_FOOT).reshape(-1, 2)
 
 
 def _music_fit(moves: list[Move], cell: Cell, dance: BodyDance, analysis: Analysis) -> Floats:

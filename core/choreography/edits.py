@@ -10,7 +10,7 @@ import numpy as np
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Cell
 from core.choreography.lead import Existing, find_lead
-from core.choreography.repertoire import POSES, Repertoire, keys_named, own_moves, repertoire
+from core.choreography.repertoire import FRAMING, POSES, Repertoire, keys_named, own_moves, repertoire
 from core.choreography.slots import count_times, eights_on, nearest_counts
 from core.choreography.style import style_of
 from core.errors import EightcountError
@@ -24,7 +24,6 @@ from core.settings import Settings
 
 _DISLIKE, _LOYALTY = -1.0, 2.0
 _SAME_TEMPO = 0.2
-_FRAMING = ("opening", "ending")
 
 
 def repertoire_of(dance: BodyDance, analysis: Analysis, settings: Settings) -> Repertoire:
@@ -102,7 +101,7 @@ def paste(
 def refit(dance: BodyDance, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> BodyDance:
     """Each new eight takes the nearest old moves. Where they do not fill it, the search keeps close."""
     beats, chosen = count_times(analysis.counts), repertoire_of(dance, analysis, settings)
-    metres = [
+    metres: list[int] = [
         move.metre for move in (dance.moves[cell.move] for cell in dance.lead) if move.role not in POSES
     ]
     same_metre, same_tempo = 2 * metres.count(chosen.metre) >= len(metres), _same_tempo(beats, dance.beats)
@@ -149,7 +148,7 @@ def _carried_over(dance: BodyDance, beats: Sequence[float], analysis: Analysis) 
         shift = fitting[0]
         taken = old + shift + row.length
         cells = dance.lead[index_of[old + shift] : index_of[taken]]
-        if not any(dance.moves[cell.move].role in _FRAMING for cell in cells):
+        if not any(dance.moves[cell.move].role in FRAMING for cell in cells):
             kept += [cell._replace(start=cell.start - old - shift + row.first) for cell in cells]
     return kept
 

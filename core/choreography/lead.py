@@ -20,7 +20,7 @@ from core.search.best import best
 from core.search.greedy import greedy
 from core.search.lattice import closest
 from core.search.music import Floats, step_music
-from core.search.problem import Problem, Solution
+from core.search.problem import Problem, Pull, Solution
 from core.settings import Settings
 
 _EFFORT = 0.3
@@ -84,7 +84,8 @@ def find_lead(
     if existing.before:
         before = np.array(existing.before)[slots.edges[:-1], None]
         bias += existing.loyalty * figures.by_move(before == [move.key for move in figures.moves])
-    pulls, sizes = [], np.full(len(slots), 1 + _SIZE_BY_SETTING * (settings.energy - 0.5))
+    pulls: list[Pull] = []
+    sizes = np.full(len(slots), 1 + _SIZE_BY_SETTING * (settings.energy - 0.5))
     if at_random:
         start_bias += np.random.default_rng(settings.seed).random(bias.shape) ** 8 * figures.lengths
     else:

@@ -15,7 +15,8 @@ from core.moves.move import Move
 from core.progress import SILENT, Progress
 from core.settings import Settings
 
-POSES = ("opening", "ending", "freeze")
+FRAMING = ("opening", "ending")
+POSES = (*FRAMING, "freeze")
 _ENOUGH = 20
 """Moves to choose from. A style with fewer borrows from its neighbours."""
 _MOST = 36

@@ -93,8 +93,8 @@ def divide(beats: Sequence[float], counts: Counts, metre: int, kept: Sequence[Ce
         keeper[cell.start : cell.end] = index
     fixed = np.diff(keeper, prepend=-2) != 0
     starts = fixed.copy()
-    for row in rows:
-        starts[row.first : row.first + row.length : stride] = True
+    for eight in rows:
+        starts[eight.first : eight.first + eight.length : stride] = True
     edges = np.flatnonzero(starts)
     edges = np.append(edges[fixed[edges] | (np.diff(edges, append=total) >= unit)], total)
 

@@ -63,10 +63,12 @@ def plain(name: str) -> str:
 
 
 def _misfits(analysis: Analysis) -> dict[str, float]:
-    counts, sounding = analysis.counts, analysis.loudness > -50
-    heard = [analysis.accents[sounding].mean(), np.median(analysis.loudness[sounding]), counts.tempo]
+    counts, sounding = analysis.counts, analysis.loudness > analysis.loudness.max() - 50
+    heard = np.array(
+        [analysis.accents[sounding].mean(), np.median(analysis.loudness[sounding]), counts.tempo]
+    )
     misfits = {
-        style: float(np.linalg.norm(np.subtract(heard, typical) / _SPREADS))
+        style: float(np.linalg.norm((heard - typical) / _SPREADS))
         + 3 * (not counts.has_pulse and style not in _LYRICAL)
         for style, typical in _TYPICAL.items()
     }

@@ -16,6 +16,7 @@ _SHORTEST_STEP = 1e-3
 
 def step_times(counts: Counts, settings: Settings) -> Floats:
     """(steps + 1,) seconds, from 0 to the song's end."""
+    times: Floats
     if settings.steps is not None:
         times = np.linspace(0, counts.duration, settings.steps + 1)
     elif METHODS[settings.method].uses_beats:

@@ -57,7 +57,7 @@ class Relaxed:
         gradient = (heard - shares * narrowing) * (2 * scale)
         for pairs, table, members in self.pulls:
             if members is None:
-                pulled = table @ _product(pairs, dances)
+                pulled: Floats = table @ _product(pairs, dances)
             else:
                 pulled = _product(members, table @ _product(pairs, _product(members.T, dances)))
             gradient += 2 * pulled
