@@ -4,38 +4,16 @@ The plan is the lead, the formations, the relations and the dancers' own moves. 
 and arranges again the counts that it touches.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from core.body.dance import BodyDance
 from core.group.basics import Basics
 from core.group.deriving import Deriver
+from core.group.drafts import checked, drafted, whole, with_rows
 from core.group.placing import place
 from core.group.rows import Range, boundary, index_at, merged, within
-from core.group.tightening import tighten, with_rows
-from core.model import Span
-from core.moves.move import Move
+from core.group.tightening import tighten
 from core.progress import SILENT, Progress
-
-
-def drafted(dance: BodyDance, moves: Mapping[str, Move] | None = None, **changes: Any) -> BodyDance:
-    """An unchecked copy, with `moves` added to its own. `arranged` checks it."""
-    return dance.model_copy(update={"moves": {**dance.moves, **(moves or {})}, **changes})
-
-
-def whole(dance: BodyDance) -> Range:
-    return dance.lead[0].start, dance.lead[-1].end
-
-
-def count_range(dance: BodyDance, span: Span) -> Range:
-    """The counts nearest to a span's ends."""
-    first, last = whole(dance)
-
-    def nearest(time: float) -> int:
-        count = dance.count_at(time)
-        return min(max(count + (2 * time > dance.beats[count] + dance.beats[count + 1]), first), last)
-
-    return nearest(span[0]), nearest(span[1])
 
 
 def widened(dance: BodyDance, first: int, last: int, dancers: Sequence[int] | None = None) -> Range:
@@ -79,9 +57,3 @@ def arranged(
     felt = merged((max(first - 1, begin), min(last + 1, end)) for first, last in ranges)
     tighten(dance, rows, loose, felt, basics, progress.part(0.15, 1))
     return checked(with_rows(dance, rows))
-
-
-def checked(dance: BodyDance) -> BodyDance:
-    """A draft made into a dance: validated, and holding only the moves that it uses."""
-    moves = {key: dance.moves[key] for key in sorted(dance.keys_in_use())}
-    return dance.but(moves=moves, cast=tuple(dancer.but() for dancer in dance.cast))

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.body.dance import BodyDance
 from core.body.route import stride
-from core.choreography.style import plain
+from core.choreography.repertoire import keys_named
 from core.moves.library import library
 from core.moves.move import Move
 from core.settings import Settings
@@ -60,11 +60,11 @@ def basics_for(dance: BodyDance, settings: Settings) -> Basics:
     def strangeness(move: Move) -> float:
         return -max((styles[style] for style in move.styles), default=0)
 
-    banned = {plain(name) for name in settings.banned}
+    banned = keys_named(settings.banned, library(), strict=False)
     allowed = [
         dance.moves.get(key) or move.at_tempo(tempo)
         for key, move in library().items()
-        if not {plain(key), plain(move.name)} & banned and move.difficulty <= settings.difficulty
+        if key not in banned and move.difficulty <= settings.difficulty
         if move.role in ("step", "travel")
     ]
     planted = [move for move in allowed if move.role == "step" and not pace(move)] or danced

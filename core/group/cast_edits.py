@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from itertools import count
 
-import numpy as np
 from pydantic import ValidationError
 
 from core.body.dance import MAX_NAME, BodyDance, Dancer, Relation
 from core.errors import EightcountError
-from core.group.arranging import arranged, checked, drafted, whole
+from core.group.arranging import arranged
 from core.group.basics import basics_for
+from core.group.drafts import checked, drafted, member, whole, with_cells, with_dancer
 from core.group.floor import Stage, check_fit
-from core.group.formations import member, retimed
+from core.group.formations import present_spots, retimed
 from core.group.own_moves import with_own_moves
-from core.group.relations import related, relation_ranges
+from core.group.relations import SOLOIST, UNDERSTUDY, related, relation_ranges
 from core.group.respacing import respaced
-from core.group.rows import overlapping, with_cells
+from core.group.rows import Range, overlapping
 from core.group.staging import default_name
 from core.limits import MAX_DANCERS
 from core.model import first_fault
@@ -24,8 +24,7 @@ from core.settings import Settings
 
 
 def rename_dancer(dance: BodyDance, dancer: int, name: str) -> BodyDance:
-    named = member(dance, dancer).but(name=name.strip()[:MAX_NAME] or default_name(dancer))
-    return dance.but(cast=_with_member(dance, dancer, named))
+    return checked(with_dancer(dance, dancer, name=name.strip()[:MAX_NAME] or default_name(dancer)))
 
 
 def set_absent(
@@ -36,7 +35,7 @@ def set_absent(
         return dance
     if absent and dance.present == [dancer]:
         raise EightcountError(f"{dance.cast[dancer].name} is the only dancer left, and cannot be absent.")
-    draft = drafted(dance, cast=_with_member(dance, dancer, dance.cast[dancer].but(absent=absent)))
+    draft = with_dancer(dance, dancer, absent=absent)
     return _restaged(draft, [] if absent else [dancer], settings, progress)
 
 
@@ -50,7 +49,7 @@ def add_dancer(
         one for one in map(default_name, count(newcomer)) if one not in names
     )
     # They start out behind the group, where they displace the fewest.
-    behind = [np.array(formation.spots)[dance.present] for formation in dance.formations]
+    behind = [present_spots(dance, formation) for formation in dance.formations]
     spots = [(float(one[:, 0].mean().round(2)), float(max(one[:, 1].min() - 0.25, -30))) for one in behind]
     draft = drafted(
         dance,
@@ -93,10 +92,6 @@ def set_stage(
     return _restaged(resized, [], settings, progress)
 
 
-def _with_member(dance: BodyDance, dancer: int, changed: Dancer) -> tuple[Dancer, ...]:
-    return (*dance.cast[:dancer], changed, *dance.cast[dancer + 1 :])
-
-
 def _restaged(
     dance: BodyDance,
     newcomers: Sequence[int],
@@ -117,28 +112,34 @@ def _restaged(
 
 
 def _with_parts_covered(dance: BodyDance, added: int | None) -> BodyDance:
-    """Everybody keeps their part, unless that leaves a relation with one side missing or the wrong way round."""
+    """Everybody keeps their part, unless that leaves a relation with one side missing or out of place."""
     relations: list[Relation] = []
-    for relation, (first, last) in relation_ranges(dance):
+    for relation, span in relation_ranges(dance):
         dealt = related(dance, relation.start, relation.kind)
         parts = [relation.part(dancer) for dancer in range(len(dance.cast))]
-        if added is not None and relation.kind != "solo":
-            parts[added] = dealt.part(added) or int(relation.kind == "individual")
-        covered = len({parts[dancer] for dancer in dance.present}) > 1
         if relation.kind == "unison" or len(dance.present) == 1:
             relations.append(relation)
-        elif covered and relation.kind != "mirror":
+        elif relation.kind == "solo":
+            dance = _understudied(dance, parts, dealt.parts.index(SOLOIST), span)
             relations.append(relation.but(parts=tuple(parts)))
         else:
-            relations.append(dealt)
-            if relation.kind == "solo" and 1 in parts:
-                dance = _understudied(dance, parts.index(1), dealt.parts.index(1), first, last)
+            if added is not None:
+                parts[added] = dealt.part(added) or int(relation.kind == "individual")
+            covered = len({parts[dancer] for dancer in dance.present}) > 1 and relation.kind != "mirror"
+            relations.append(relation.but(parts=tuple(parts)) if covered else dealt)
     return drafted(dance, relations=tuple(relations))
 
 
-def _understudied(dance: BodyDance, soloist: int, understudy: int, first: int, last: int) -> BodyDance:
-    solo = overlapping(dance.cast[soloist].own, first, last)
-    for dancer, cells in ((soloist, ()), (understudy, solo)):
-        own = with_cells(dance.cast[dancer].own, cells, [(first, last)])
-        dance = drafted(dance, cast=_with_member(dance, dancer, dance.cast[dancer].but(own=own)))
+def _understudied(dance: BodyDance, parts: list[int], front: int, span: Range) -> BodyDance:
+    """While the soloist is away, the dancer at the `front` has their moves. This updates `parts`."""
+    ranked = sorted((part, dancer) for dancer, part in enumerate(parts) if part)
+    if not ranked:
+        return dance
+    soloist, stand_ins = ranked[0][1], [dancer for _, dancer in ranked[1:]]
+    cover = next(dancer for dancer in (soloist, *stand_ins, front) if not dance.cast[dancer].absent)
+    for dancer in {*stand_ins, cover} - {soloist}:
+        parts[dancer] = UNDERSTUDY if dancer == cover else 0
+        solo = overlapping(dance.cast[soloist].own, *span) if dancer == cover else ()
+        dance = with_cells(dance, "own", [span], solo, [dancer])
+    parts[soloist] = SOLOIST
     return dance

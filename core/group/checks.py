@@ -1,6 +1,5 @@
 """What is wrong with a staging: who would collide, leave the stage, or not arrive in time."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -9,10 +8,11 @@ import numpy as np
 from core.body.dance import BodyDance, Formation, Spot
 from core.body.skeleton import Floats
 from core.group.clashes import clashes
+from core.group.drafts import whole
 from core.group.floor import LEAST_MARGIN
-from core.group.paths import PASSING, passing_distances
+from core.group.paths import PASSING, formation_on, passing_distances
 from core.group.rows import overlapping
-from core.group.travel import carries, in_reach, in_reach_at_best
+from core.group.travel import UTMOST_SHARE, carries, in_reach, in_reach_at_best
 from core.progress import SILENT, Progress
 from core.text import clock
 
@@ -31,12 +31,10 @@ def problems(dance: BodyDance, progress: Progress = SILENT) -> list[Problem]:
     """Everything, in order of time: from the spots and paths, and then from the real poses."""
     found = [problem for index in range(len(dance.formations)) for problem in _of_plan(dance, index, {})]
     known = {(problem.kind, problem.dancers, problem.formation) for problem in found}
-    for count, dancer, other in sorted(
-        clashes(dance, [(dance.lead[0].start, dance.lead[-1].end)], 0.0, progress=progress),
-        key=lambda one: one.count,
-    ):
-        index = max(bisect_right(dance.formations, count, key=lambda one: one.leave) - 1, 0)
-        time = float(np.interp(count % 1, [0, 1], np.resize(dance.beats[int(count) : int(count) + 2], 2)))
+    touches = sorted(clashes(dance, [whole(dance)], 0.0, progress=progress), key=lambda one: one.moment)
+    times = np.interp([one.moment for one in touches], range(len(dance.beats)), dance.beats).tolist()
+    for (count, dancer, other), time in zip(touches, times, strict=True):
+        index = formation_on(dance, count)
         if other is None:
             text = f"{_names(dance, [dancer])} would reach over the edge of the stage at {clock(time)}."
             problem = Problem("off-stage", (dancer,), index, time, text)
@@ -55,7 +53,7 @@ def plan_problems(dance: BodyDance, index: int) -> list[Problem]:
 
 
 def drag_problems(dance: BodyDance, index: int, dancer: int, spot: Spot) -> list[Problem]:
-    """The `plan_problems` that there would be with one dancer moved, given all the time there is to travel."""
+    """The `plan_problems` that there would be with one dancer moved, and all the time there is."""
     spots = np.array(dance.formations[index].spots)
     spots[dancer] = spot
     return _around(dance, index, {index: spots})
@@ -71,9 +69,8 @@ def _around(dance: BodyDance, index: int, moved: dict[int, Floats]) -> list[Prob
 def _of_plan(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Iterator[Problem]:
     formation, present = dance.formations[index], np.array(dance.present)
     spots, time = _spots(dance, index, moved), dance.beats[formation.arrive]
-    for dancer in present[
-        (np.abs(spots) > np.array(dance.stage) / 2 - LEAST_MARGIN + 1e-6).any(axis=1)
-    ].tolist():
+    outside = (np.abs(spots) > np.array(dance.stage) / 2 - LEAST_MARGIN + 1e-6).any(axis=1)
+    for dancer in present[outside].tolist():
         text = f"{_names(dance, [dancer])} is too near the edge to dance without leaving the stage."
         yield Problem("off-stage", (dancer,), index, time, text)
     gaps = passing_distances(spots, spots)
@@ -90,9 +87,8 @@ def _on_the_way(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Itera
     starts, ends = _spots(dance, index - 1, moved), _spots(dance, index, moved)
     time, where = dance.beats[formation.leave], f"formation {index + 1} ({formation.name})"
     standing = np.minimum(passing_distances(starts, starts), passing_distances(ends, ends))
-    for pair in present[
-        np.argwhere(np.triu((passing_distances(starts, ends) < PASSING) & (standing >= PASSING)))
-    ]:
+    crossing = (passing_distances(starts, ends) < PASSING) & (standing >= PASSING)
+    for pair in present[np.argwhere(np.triu(crossing))]:
         text = f"{_names(dance, pair.tolist())} would run into each other on the way to {where}."
         yield Problem("collision", tuple(pair.tolist()), index, time, text)
     planned = max(in_reach(dance, formation), in_reach_at_best(dance, index) if moved else 0)
@@ -109,9 +105,9 @@ def _on_the_way(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Itera
 def _with_own_choice(dance: BodyDance, dancer: int, formation: Formation) -> float:
     """How far a dancer gets if the user has put other moves in place of their travelling steps."""
     member, span = dance.cast[dancer], (formation.leave, formation.arrive)
-    return (
-        2 * carries(dance, overlapping(member.cells, *span)) if overlapping(member.pinned, *span) else np.inf
-    )
+    if not overlapping(member.pinned, *span):
+        return np.inf
+    return UTMOST_SHARE * carries(dance, overlapping(member.cells, *span))
 
 
 def _spots(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Floats:

@@ -9,14 +9,14 @@ import numpy as np
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Formation, Spot
 from core.body.skeleton import Floats
-from core.group.arranging import drafted
+from core.choreography.repertoire import POSES, keys_named
 from core.group.basics import Basics
+from core.group.drafts import drafted
 from core.group.floor import GRID, standing_room
 from core.group.formations import dealt, retimed, title, with_spots
 from core.group.layout import FARTHEST_SHIFT, elbow_room, hidden, laid_out, presets
 from core.group.paths import walkable
 from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
-from core.group.relations import SHARED_ROLES
 from core.group.rows import boundary, overlapping
 from core.group.travel import carries, easy_distance, usual_counts
 from core.moves.traits import traits
@@ -74,12 +74,10 @@ def with_formations(
 def _arrivals(
     dance: BodyDance, phrases: Sequence[Phrase], counts: int, settings: Settings
 ) -> dict[int, Phrase]:
-    """When each phrase's formation must stand: early, if travel would wipe out a freeze or a required move."""
-    precious = {cell.start for cell in dance.lead if dance.moves[cell.move].role in SHARED_ROLES}
+    """When each formation must stand: early, if travel would wipe out a freeze or a required move."""
+    precious = {cell.start for cell in dance.lead if dance.moves[cell.move].role in POSES}
     firsts = {cell.move: cell.start for cell in reversed(dance.lead)}
-    precious |= {
-        start for key, start in firsts.items() if {key, dance.moves[key].name} & set(settings.required)
-    }
+    precious |= {firsts.get(key, -1) for key in keys_named(settings.required, dance.moves, strict=False)}
     arrivals = {phrases[0].first: phrases[0]}
     for phrase in phrases[1:]:
         arrive, earliest = phrase.first, next(reversed(arrivals)) + counts + counts // 2
@@ -177,7 +175,7 @@ def _problem(
 def _following(
     dance: BodyDance, chosen: Sequence[tuple[int, Option]], farthest: float
 ) -> tuple[Formation, ...]:
-    """Each formation's spots go to whoever is nearest, or if it is not much farther, to who had them before."""
+    """Spots go to whoever is nearest or, if it is not much farther, to whoever had them before."""
     formations: list[Formation] = []
     remembered: dict[tuple[str, Spot], Floats] = {}
     here = chosen[0][1].spots
@@ -200,7 +198,7 @@ def _following(
 
 
 def _wandering(dance: BodyDance, chosen: Sequence[tuple[int, Option]]) -> tuple[Formation, ...]:
-    """A soloist gets as near to each place as the phrase's own steps take them, so that no move is replaced."""
+    """A soloist gets as near to each place as the phrase's own steps take them: no move is replaced."""
     half = np.clip(np.array(standing_room(1, dance.stage)) / 2, GRID, FARTHEST_SHIFT)
     formations: list[Formation] = []
     here = chosen[0][1].spots

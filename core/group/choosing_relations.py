@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Relation, RelationKind
-from core.group.paths import formation_at
+from core.group.paths import formation_on
 from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
 from core.group.relations import RELATIONS, related, with_relations
 from core.search.problem import Problem, Pull, Vocabulary
@@ -56,9 +56,7 @@ def choose_relations(
     music = kinds_of(phrases)
     chance = np.random.default_rng([settings.seed, 61]).normal(size=(music.max() + 1, len(kinds)))[music]
     bias = freedom * (heard @ np.array([_LIKES[kind] for kind in kinds]).T + 0.08 * chance)
-    shapes = [
-        dance.formations[formation_at(dance, dance.beats[phrase.first])].shape or "" for phrase in phrases
-    ]
+    shapes = [dance.formations[formation_on(dance, phrase.first)].shape or "" for phrase in phrases]
     bias += freedom * np.array([[_SUITS.get(kind, {}).get(shape, 0) for kind in kinds] for shape in shapes])
     bias -= 3 * (togetherness - together) ** 2 / max(freedom, 0.1)
     # Unison is home: the other relations are read against it.

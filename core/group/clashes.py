@@ -13,6 +13,7 @@ from core.group.collisions import capsules, floor_boxes, overlapping_boxes, touc
 from core.group.rows import Range, overlapping, track
 from core.moves.traits import traits
 from core.progress import SILENT, Progress
+from core.search.music import Indices
 
 NEAREST = 0.5
 """Metres between two dancers' hips."""
@@ -26,7 +27,8 @@ _BEYOND_REACH = 0.3
 
 
 class Clash(NamedTuple):
-    count: float
+    moment: float
+    """In counts."""
     dancer: int
     other: int | None
     """None is the edge of the stage."""
@@ -123,6 +125,6 @@ def _relative(cells: Sequence[Cell], origin: Floats) -> tuple[object, ...]:
     )
 
 
-def _between(posed: Floats, frames: Floats, models: Floats) -> Floats:
+def _between(posed: Floats, frames: Indices, models: Indices) -> Floats:
     before, after = posed[frames, models], posed[frames + 1, models]
     return (before + _BETWEEN * (after - before)).reshape(-1, *posed.shape[2:])

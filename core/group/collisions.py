@@ -63,14 +63,14 @@ def overlapping_boxes(boxes: Floats, margin: float = 0.0) -> Contacts:
 
 def contacts(bodies: Floats, margin: float = 0.0) -> Contacts:
     """Who comes within `margin` metres of whom, among capsules (frames, dancers, capsules, 2, 3)."""
-    found = [np.empty((3, 0), np.intp)]
+    found: list[NDArray[np.intp]] = [np.empty((3, 0), np.intp)]
     for start in range(0, len(bodies), _FRAMES_AT_ONCE):
         block = bodies[start : start + _FRAMES_AT_ONCE]
         near = np.array(overlapping_boxes(floor_boxes(block), margin))
         for offset in range(0, near.shape[1], _PAIRS_AT_ONCE):
             frame, first, second = pairs = near[:, offset : offset + _PAIRS_AT_ONCE]
             touch = touching(block[frame, first], block[frame, second], margin)
-            found.append(pairs[:, touch] + [[start], [0], [0]])
+            found.append(pairs[:, touch] + np.array([[start], [0], [0]]))
     return Contacts(*np.concatenate(found, axis=1))
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from core.body.dance import FARTHEST, MAX_NAME, BodyDance, Formation, Spot
 from core.body.skeleton import Floats
 from core.errors import EightcountError
-from core.group.arranging import arranged, drafted, whole
+from core.group.arranging import arranged
 from core.group.basics import basics_for
+from core.group.drafts import drafted, member, whole
 from core.group.formations import (
     dealt,
     formation_of,
-    member,
     present_spots,
     replaced,
     retimed,
@@ -21,7 +21,7 @@ from core.group.formations import (
     with_spots,
 )
 from core.group.layout import as_spots, laid_out
-from core.group.paths import walkable
+from core.group.paths import formation_on, walkable
 from core.group.relations import related
 from core.group.rows import boundary
 from core.group.shapes import SHAPES
@@ -161,8 +161,9 @@ def _respaced(
         ranges.append((boundary(draft.lead, begin - 1), arrivals[index + 1]))
 
     def positional(start: int, kind: str) -> bool:
-        standing = max(sum(formation.leave <= start for formation in formations) - 1, 0)
-        return recast and standing in indices and kind in ("mirror", "ripple", "canon", "call")
+        return (
+            recast and formation_on(draft, start) in indices and kind in ("mirror", "ripple", "canon", "call")
+        )
 
     relations = [
         related(draft, one.start, one.kind) if positional(one.start, one.kind) else one

@@ -5,10 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from core.body.dance import BodyDance, Dancer, Formation, Spot
+from core.body.dance import BodyDance, Formation, Spot
 from core.body.skeleton import Floats
 from core.errors import EightcountError
 from core.group.basics import Basics
+from core.group.drafts import drafted
 from core.group.layout import as_spots
 from core.group.paths import assignment
 from core.group.shapes import SHAPES
@@ -50,12 +51,12 @@ def dealt(spots: Floats, *neighbours: Floats) -> Floats:
 def replaced(dance: BodyDance, index: int, formation: Formation) -> BodyDance:
     """A draft with one formation changed."""
     formations = (*dance.formations[:index], formation, *dance.formations[index + 1 :])
-    return dance.model_copy(update={"formations": formations})
+    return drafted(dance, formations=formations)
 
 
 def retimed(dance: BodyDance, indices: Sequence[int], basics: Basics, *, afresh: bool = False) -> BodyDance:
     """A draft in which there is time, and a step, to reach each of these formations."""
-    dance = dance.model_copy(update={"moves": basics.moves | dance.moves})
+    dance = drafted(dance, basics.moves)
     for index in indices:
         if index < len(dance.formations):
             dance = replaced(dance, index, timed(dance, index, basics, afresh=afresh))
@@ -73,9 +74,3 @@ def formation_of(dance: BodyDance, index: int) -> Formation:
     if not 0 <= index < len(dance.formations):
         raise EightcountError(f"There is no formation {index + 1}: this dance has {len(dance.formations)}.")
     return dance.formations[index]
-
-
-def member(dance: BodyDance, dancer: int) -> Dancer:
-    if not 0 <= dancer < len(dance.cast):
-        raise EightcountError(f"There is no dancer {dancer + 1}: this cast has {len(dance.cast)}.")
-    return dance.cast[dancer]

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.body.dance import Spot
 from core.body.skeleton import Floats
@@ -41,10 +42,10 @@ def elbow_room(spots: Floats) -> float:
     return spacing(spots * (1, _DEPTH_COUNTS_FOR))
 
 
-def hidden(spots: Floats) -> Floats:
+def hidden(spots: Floats) -> NDArray[np.bool_]:
     """(..., n): whether somebody stands straight between each of the spots (..., n, 2) and the audience."""
     offsets = spots[..., None, :, :] - spots[..., :, None, :]
-    return ((np.abs(offsets[..., 0]) < _LANE) & (offsets[..., 1] > 0)).any(axis=-1)
+    return np.asarray(((np.abs(offsets[..., 0]) < _LANE) & (offsets[..., 1] > 0)).any(axis=-1))
 
 
 def laid_out(shape: str, dancers: int, stage: Stage, place: Spot = (0.0, 0.0)) -> Floats | None:

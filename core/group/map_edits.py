@@ -1,17 +1,17 @@
 """Edits to the map of time × dancer: who relates how, and who dances what."""
 
 import zlib
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain, pairwise
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Cell, RelationKind
-from core.choreography.repertoire import own_moves, repertoire
+from core.choreography.repertoire import POSES, own_moves, repertoire
 from core.errors import EightcountError
-from core.group.arranging import arranged, count_range, drafted, whole, widened
+from core.group.arranging import arranged, widened
 from core.group.basics import Basics, basics_for
 from core.group.choosing_relations import choose_relations
-from core.group.formations import member
+from core.group.drafts import count_range, drafted, member, whole, with_cells
 from core.group.own_moves import with_own_moves, with_own_parts
 from core.group.phrases import phrases_of
 from core.group.relations import RELATIONS, related, with_relations
@@ -23,8 +23,6 @@ from core.group.rows import (
     merged,
     overlapping,
     repeated,
-    with_cells,
-    without,
 )
 from core.model import Span
 from core.moves.move import Move
@@ -72,11 +70,8 @@ def set_together(
         raise EightcountError(f"Together runs from 0 to 1, not to {together}.")
     dance, (first, last) = drafted(dance, together=together), whole(dance)
     chosen = choose_relations(dance, phrases_of(dance, analysis), analysis, settings)
-    edges = [
-        first,
-        *(edge for span in merged(count_range(dance, one) for one in locks) for edge in span),
-        last,
-    ]
+    locked = merged(count_range(dance, span) for span in locks)
+    edges = [first, *chain.from_iterable(locked), last]
     ranges = merged(list(pairwise(edges))[::2])
     for span in ranges:
         dance = with_relations(dance, chosen, *span)
@@ -87,12 +82,9 @@ def clear_cells(dance: BodyDance, dancers: Sequence[int], span: Span, *, setting
     """They keep a groove, and still travel with the rest."""
     basics, (first, last) = basics_for(dance, settings), _whole_moves(dance, span)
     waiting = Scissors(dance.moves, basics.groove).waiting(first, last)
-    cast = list(_unpinned(dance, dancers, first, last).cast)
-    for dancer in dancers:
-        cast[dancer] = cast[dancer].model_copy(
-            update={"own": with_cells(cast[dancer].own, waiting, [(first, last)])}
-        )
-    return arranged(drafted(dance, cast=tuple(cast)), basics, [widened(dance, first, last, dancers)], dancers)
+    draft = with_cells(dance, "pinned", [(first, last)], (), dancers)
+    draft = with_cells(draft, "own", [(first, last)], waiting, dancers)
+    return arranged(draft, basics, [widened(dance, first, last, dancers)], dancers)
 
 
 def fill_cells(
@@ -109,7 +101,7 @@ def fill_cells(
     With no `seed`, one is made from the moves that are there, so that each try gives another answer.
     """
     basics, (first, last) = basics_for(dance, settings), _whole_moves(dance, span)
-    draft = _unpinned(dance, dancers, first, last)
+    draft = with_cells(dance, "pinned", [(first, last)], (), dancers)
     alike: dict[tuple[str, ...], list[int]] = {}
     for dancer in sorted(set(dancers)):
         own = overlapping(dance.cast[dancer].own, first, last)
@@ -137,19 +129,17 @@ def set_move(
     """
     basics = basics_for(dance, settings)
     dance = drafted(dance, basics.moves | {move.key: move})
+    move = dance.moves[move.key]
     if dancer is not None:
-        return _pinned(
-            dance,
-            basics,
-            {dancer: _filling(dance, basics, member(dance, dancer).cells, count, move, mirrored)},
-        )
+        cells = _filling(dance, basics, member(dance, dancer).cells, count, move, mirrored)
+        return _pinned(dance, basics, cells, [dancer])
 
     cells = _filling(dance, basics, dance.lead, count, move, mirrored)
     first, last = cells[0].start, cells[-1].end
     lead = tuple(Scissors(dance.moves, basics.groove).overlaid(dance.lead, cells))
-    dance = drafted(_unpinned(dance, range(len(dance.cast)), first, last), lead=lead)
+    dance = drafted(with_cells(dance, "pinned", [(first, last)]), lead=lead)
     if any(one.step is not None and one.leave < last and first < one.arrive for one in dance.formations):
-        return _pinned(dance, basics, dict.fromkeys(range(len(dance.cast)), cells))
+        return _pinned(dance, basics, cells, range(len(dance.cast)))
     # The voices of a canon come to it up to two bars late.
     late = 2 * basics.metre if any(one.kind in ("canon", "ripple") for one in dance.relations) else 0
     return arranged(dance, basics, [widened(dance, first, min(last + late, whole(dance)[1]))])
@@ -160,7 +150,7 @@ def _filling(
 ) -> list[Cell]:
     index = index_at(row, count)
     old, scissors = row[index], Scissors(dance.moves, basics.groove)
-    held = move.role in ("freeze", "opening", "ending")
+    held = move.role in POSES
     last = old.end if held else min(max(old.end, old.start + move.counts), row[-1].end)
 
     def cells(side: bool) -> list[Cell]:
@@ -176,23 +166,10 @@ def _filling(
     return cells(min((old.mirrored, not old.mirrored), key=stumbles) if mirrored is None else mirrored)
 
 
-def _pinned(dance: BodyDance, basics: Basics, pins: dict[int, list[Cell]]) -> BodyDance:
-    cast, cells = list(dance.cast), next(iter(pins.values()))
-    first, last = cells[0].start, cells[-1].end
-    for dancer, cells in pins.items():
-        cast[dancer] = cast[dancer].model_copy(
-            update={"pinned": with_cells(cast[dancer].pinned, cells, [(first, last)])}
-        )
-    span = widened(dance, first, last, list(pins))
-    return arranged(drafted(dance, cast=tuple(cast)), basics, [span], list(pins))
-
-
-def _unpinned(dance: BodyDance, dancers: Iterable[int], first: int, last: int) -> BodyDance:
-    cast = list(dance.cast)
-    for dancer in dancers:
-        pinned = tuple(without(member(dance, dancer).pinned, [(first, last)]))
-        cast[dancer] = cast[dancer].model_copy(update={"pinned": pinned})
-    return drafted(dance, cast=tuple(cast))
+def _pinned(dance: BodyDance, basics: Basics, cells: Sequence[Cell], dancers: Sequence[int]) -> BodyDance:
+    span = (cells[0].start, cells[-1].end)
+    draft = with_cells(dance, "pinned", [span], cells, dancers)
+    return arranged(draft, basics, [widened(dance, *span, dancers)], dancers)
 
 
 def _whole_moves(dance: BodyDance, span: Span) -> Range:

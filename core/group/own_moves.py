@@ -5,6 +5,7 @@ not the very same: neither clones nor strangers.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -12,10 +13,13 @@ from scipy import sparse
 from core.body.dance import BodyDance, Cell
 from core.choreography.joins import join_costs
 from core.choreography.likeness import move_likeness
+from core.choreography.repertoire import POSES
 from core.group.basics import Basics
 from core.group.deriving import window
-from core.group.relations import SHARED_ROLES, relation_ranges, stretches
-from core.group.rows import Range, index_at, merged, overlapping, with_cells, without
+from core.group.drafts import drafted, with_cells
+from core.group.paths import relation_at
+from core.group.relations import relation_ranges, stretches
+from core.group.rows import Range, index_at, merged, overlapping
 from core.moves.move import Move
 from core.moves.traits import traits
 from core.progress import SILENT, Progress
@@ -25,6 +29,7 @@ from core.search.problem import Problem, Vocabulary
 from core.settings import Settings
 
 _SOLO_SIZE = 1.1
+_LAST_RESORT = -2.0
 _ENERGY, _CHANCE, _REACH = 1.5, 0.16, 0.6
 _KINSHIP, _CLONES, _PHRASING = 4.0, 0.8, 0.6
 
@@ -37,15 +42,14 @@ def with_own_parts(
     settings: Settings,
     progress: Progress = SILENT,
 ) -> BodyDance:
-    """A draft in which, within the ranges, soloists and individuals have new moves and nobody else has any."""
+    """A draft with new moves in the ranges for soloists and individuals, and none for anybody else."""
     wanted: dict[int, list[Range]] = {dancer: [] for dancer in range(len(dance.cast))}
     for relation, (begin, end) in relation_ranges(dance):
         if relation.kind in ("solo", "individual") and len(dance.present) > 1:
             shared = [(max(begin, first), min(end, last)) for first, last in ranges]
             for dancer, spans in wanted.items():
                 spans += shared if relation.part(dancer) else ()
-    cast = tuple(one.model_copy(update={"own": tuple(without(one.own, ranges))}) for one in dance.cast)
-    dance = dance.model_copy(update={"cast": cast})
+    dance = with_cells(dance, "own", ranges)
     voices = [([dancer], merged(spans)) for dancer, spans in wanted.items() if merged(spans)]
     return with_own_moves(dance, voices, moves, basics, settings, progress) if voices else dance
 
@@ -60,16 +64,10 @@ def with_own_moves(
 ) -> BodyDance:
     """A draft in which each group of dancers shares one new line of moves over its ranges."""
     chooser = _Chooser(dance, moves, basics, settings)
-    cast = list(dance.cast)
     for number, (dancers, ranges) in enumerate(voices):
         progress.report(number / len(voices), "Choosing the dancers' own moves")
-        cells = chooser.line(dancers, ranges)
-        for dancer in dancers:
-            cast[dancer] = cast[dancer].model_copy(
-                update={"own": with_cells(cast[dancer].own, cells, ranges)}
-            )
-    used = {move.key: move for move in chooser.moves}
-    return dance.model_copy(update={"cast": tuple(cast), "moves": used | dance.moves})
+        dance = with_cells(dance, "own", ranges, chooser.line(dancers, ranges), dancers)
+    return drafted(dance, {move.key: move for move in chooser.moves})
 
 
 class _Chooser:
@@ -79,15 +77,15 @@ class _Chooser:
         self, dance: BodyDance, moves: Mapping[str, Move], basics: Basics, settings: Settings
     ) -> None:
         self._dance, self._settings = dance, settings
-        known = {key: dance.moves.get(key, move) for key, move in {**moves, **dance.moves}.items()}
+        known = {**moves, **dance.moves}
         self.moves = [move for move in known.values() if move.key != basics.groove.key] + [basics.groove]
         self._number = {move.key: index for index, move in enumerate(self.moves)}
         self._likeness = move_likeness(self.moves)
         self._energy = np.array([traits(move).energy for move in self.moves])
         roaming = [max(traits(move).reach - 1, 0) + 0.2 * np.hypot(*move.travel) for move in self.moves]
-        usable = [move.key in moves and move.role not in SHARED_ROLES for move in self.moves]
+        usable = [move.key in moves and move.role not in POSES for move in self.moves]
         self._merit = np.where(usable, -_REACH * np.array(roaming), -np.inf)
-        self._merit[-1] = -2.0
+        self._merit[-1] = _LAST_RESORT
 
         self._joins = join_costs([(move, mirrored) for move in self.moves for mirrored in (False, True)])
         self._joins *= settings.method != "moves-random"
@@ -127,8 +125,7 @@ class _Chooser:
         cells = []
         for step, length in zip(solution.starts, np.diff([*solution.starts, steps]), strict=True):
             move, mirrored = divmod(int(solution.tokens[step]), 2)
-            size = self._dance.lead[index_at(self._dance.lead, counts[step])].size
-            size = round(min(size * _SOLO_SIZE, 1.25), 2) if self._alone(dancers, counts[step]) else size
+            size = self._size(dancers[0], counts[step])
             cells.append(Cell(self.moves[move].key, int(counts[step]), int(length), bool(mirrored), size))
         self._note(dancers, cells)
         return cells
@@ -140,9 +137,8 @@ class _Chooser:
         random = np.random.default_rng([self._settings.seed, 63, dancers[0]])
         starts = np.zeros((len(counts), 1))
         if method == "moves-random":
-            bias = random.normal(size=(len(counts), len(self.moves))) + np.where(
-                self._merit > -2, 0, self._merit
-            )
+            bias = random.normal(size=(len(counts), len(self.moves)))
+            bias += np.where(self._merit > _LAST_RESORT, 0, self._merit)
             return np.repeat(bias, 2, axis=1), np.repeat(starts, 2 * len(self.moves), axis=1)
 
         # The lead has followed the music. A taste that goes by the lead's move returns when the music does.
@@ -170,12 +166,14 @@ class _Chooser:
         cuts = [
             [begin, *(edge for edge in edges if begin < edge < end), min(end, last)] for begin, end in spans
         ]
-        return [(begin, end) for cut in cuts for begin, end in zip(cut, cut[1:], strict=False) if begin < end]
+        return [(begin, end) for cut in cuts for begin, end in pairwise(cut) if begin < end]
 
-    def _alone(self, dancers: Sequence[int], count: int) -> bool:
-        relations = self._dance.relations
-        relation = next((one for one in reversed(relations) if one.start <= count), None)
-        return relation is not None and relation.kind == "solo" and bool(relation.part(dancers[0]))
+    def _size(self, dancer: int, count: int) -> float:
+        """The lead's, and a little more for a soloist."""
+        dance = self._dance
+        size, relation = dance.lead[index_at(dance.lead, count)].size, relation_at(dance, dance.beats[count])
+        solo = relation.kind == "solo" and relation.part(dancer)
+        return round(min(size * _SOLO_SIZE, 1.25), 2) if solo else size
 
     def _token(self, cell: Cell) -> int:
         return 2 * self._number[cell.move] + cell.mirrored

@@ -13,9 +13,13 @@ PASSING = 0.8
 """Metres at which two dancers can walk past each other with their arms in."""
 
 
+def formation_on(dance: BodyDance, count: float) -> int:
+    """The index of the formation that the cast stands in on a count, or is travelling to."""
+    return max(bisect_right(dance.formations, count, key=lambda one: one.leave) - 1, 0)
+
+
 def formation_at(dance: BodyDance, time: float) -> int:
-    """The index of the formation that the cast stands in, or is travelling to."""
-    return max(bisect_right(dance.formations, dance.count_at(time), key=lambda one: one.leave) - 1, 0)
+    return formation_on(dance, dance.count_at(time))
 
 
 def relation_at(dance: BodyDance, time: float) -> Relation:

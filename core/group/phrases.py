@@ -12,7 +12,7 @@ from scipy import sparse
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
 from core.body.skeleton import Floats
-from core.group.arranging import count_range, whole
+from core.group.drafts import nearest_count, whole
 from core.group.rows import boundary
 from core.progress import SILENT, Progress
 from core.search.best import best
@@ -53,7 +53,7 @@ def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
         for _, section in groupby(run, key=lambda eight: eight.section):
             rows = list(section)
             for eight in rows[: max(len(rows) - length // 2, 1) : length]:
-                start = boundary(dance.lead, count_range(dance, (eight.start, eight.end))[0])
+                start = boundary(dance.lead, nearest_count(dance, eight.start))
                 starts[start if starts else first] = (label, number % _CYCLE)
                 number += 1
 
@@ -113,10 +113,8 @@ def returning(problem: Problem, phrases: Sequence[Phrase], seed: int, progress: 
     tokens = best(problem, seed=seed, effort=0.4, progress=progress.showing(None)).tokens
     music = kinds_of(phrases)
     usual = np.array([np.bincount(tokens[music == kind]).argmax() for kind in range(music.max() + 1)])[music]
-    assert problem.bias is not None
-    return closest(
-        replace(problem, bias=problem.bias + _RETURN * np.eye(problem.bias.shape[1])[usual])
-    ).tokens
+    bias = _RETURN * np.eye(len(problem.vocabulary.joins))[usual] + problem.bias
+    return closest(replace(problem, bias=bias)).tokens
 
 
 def kinds_of(phrases: Sequence[Phrase]) -> Indices:

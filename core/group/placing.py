@@ -114,7 +114,7 @@ def _gaps(tracks: Floats) -> Floats:
 
 
 def _offsets(dance: BodyDance, cells: Sequence[Cell], way: Floats, room: Floats, share: float) -> Floats:
-    """(len(cells), 2) from the first cell's start, for cells that must cover `way` and may stray by `room`."""
+    """(len(cells), 2) from the first one's start, for cells that cover `way` and may stray by `room`."""
     moves = [dance.moves[cell.move] for cell in cells]
     danced = np.array([min(cell.counts, move.counts) for cell, move in zip(cells, moves, strict=True)])
     paces = np.array([pace(move) for move in moves])

@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from core.body.dance import BodyDance, Cell, Relation, RelationKind
 from core.body.skeleton import Floats
+from core.choreography.repertoire import POSES
+from core.group.drafts import drafted
+from core.group.paths import formation_on
 from core.group.rows import Range, Scissors, boundary, overlapping, shifted
 
-SHARED_ROLES = ("freeze", "opening", "ending")
-"""Everybody hits these together, whatever the relation."""
+SOLOIST, UNDERSTUDY = 1, 2
+"""Parts in a solo."""
 _BACKING_SIZE = 0.8
 
 
@@ -40,8 +43,7 @@ def related(dance: BodyDance, start: int, kind: RelationKind, soloist: int | Non
     """A relation from `start`, with parts dealt by where everybody stands then."""
     if kind == "unison" or len(dance.present) == 1:
         return Relation(start=start, kind=kind)
-    index = max(bisect_right(dance.formations, start, key=lambda formation: formation.leave) - 1, 0)
-    x, z = np.array(dance.formations[index].spots)[dance.present].T
+    x, z = np.array(dance.formations[formation_on(dance, start)].spots)[dance.present].T
     across, back = (x if np.ptp(x) else z), (-z if np.ptp(z) else x)
     parts = np.zeros(len(dance.cast), int)
     if kind in ("solo", "individual"):
@@ -72,7 +74,7 @@ def with_relations(dance: BodyDance, chosen: Sequence[Relation], first: int, las
         + during(old, last, dance.lead[-1].end)
     )
     runs = groupby(every, key=lambda one: (one.kind, one.parts))
-    return dance.model_copy(update={"relations": tuple(next(run) for _, run in runs)})
+    return drafted(dance, relations=tuple(next(run) for _, run in runs))
 
 
 def relation_ranges(dance: BodyDance) -> list[tuple[Relation, Range]]:
@@ -87,9 +89,9 @@ def relation_ranges(dance: BodyDance) -> list[tuple[Relation, Range]]:
 
 
 def stretches(dance: BodyDance, first: int, last: int) -> Iterator[tuple[bool, Sequence[Cell]]]:
-    """The lead's cells that start in these counts, in runs that are all shared or all not."""
+    """The lead's cells that start in these counts, in runs: of poses, which all share, and of other moves."""
     cells = [cell for cell in overlapping(dance.lead, first, last) if cell.start >= first]
-    for shared, run in groupby(cells, key=lambda cell: dance.moves[cell.move].role in SHARED_ROLES):
+    for shared, run in groupby(cells, key=lambda cell: dance.moves[cell.move].role in POSES):
         yield shared, list(run)
 
 

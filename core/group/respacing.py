@@ -18,7 +18,7 @@ _SLACK = 1.0
 
 
 def respaced(dance: BodyDance, newcomers: Sequence[int] = ()) -> tuple[Formation, ...]:
-    """Presets are laid out again. Locked and dragged formations keep their spots, and fit the newcomers in."""
+    """Presets are laid out again. Locked and dragged formations keep their spots, and take newcomers in."""
     new = [dance.present.index(dancer) for dancer in newcomers]
     kept = [_kept(dance, index, new) for index in range(len(dance.formations))]
     formations: list[Formation] = []
@@ -56,7 +56,8 @@ def _kept(dance: BodyDance, index: int, new: Sequence[int]) -> Floats | None:
     squeezed = np.where(scale < 1, np.rint(spots * scale / GRID) * GRID, spots)
     if spacing(np.delete(squeezed, new, axis=0)) >= min(TIGHTEST, spacing(staying)):
         return squeezed
-    return _too_full(dance, index)
+    _give_up(dance, index)
+    return None
 
 
 def _fitted_in(
@@ -73,7 +74,8 @@ def _fitted_in(
         options = np.vstack([spots[one], grid])
         room = np.linalg.norm(options[:, None] - others, axis=-1).min(axis=1)
         if room.max() < TIGHTEST:
-            return _too_full(dance, index)
+            _give_up(dance, index)
+            return None
         free = room[0] >= min(_LEAST_ROOM, room.max()) and (np.abs(spots[one]) <= half).all()
         if free and _has_a_way(before, spots, one, spots[one]):
             continue
@@ -89,7 +91,7 @@ def _has_a_way(before: Floats | None, spots: Floats, one: int, spot: Floats) -> 
     return before is None or bool(passing_distances(before, ends)[one].min() >= PASSING)
 
 
-def _too_full(dance: BodyDance, index: int) -> None:
+def _give_up(dance: BodyDance, index: int) -> None:
     """A dragged formation gives way to a preset; a locked one may not."""
     formation = dance.formations[index]
     if formation.locked:
@@ -111,7 +113,7 @@ def _laid_out_again(dance: BodyDance, formation: Formation) -> tuple[str, Floats
 
 
 def _near_as_before(spots: Floats, old: Floats, before: Floats | None, after: Floats | None) -> Floats:
-    """Given out by the old spots if that can be walked, and else more and more by the neighbouring formations."""
+    """Given out by the old spots if that can be walked, and else more and more by the neighbours."""
     neighbours = [one for one in (before, after) if one is not None]
     if not neighbours:
         return dealt(spots, old)

@@ -39,17 +39,6 @@ def within(row: Sequence[Cell], first: int, last: int) -> range:
     return range(bisect_left(row, first, key=_START), end - (end > 0 and row[end - 1].end > last))
 
 
-def without(row: Sequence[Cell], ranges: Iterable[Range]) -> list[Cell]:
-    """A sparse row, less the cells that touch the ranges."""
-    gone = {cell.start for first, last in ranges for cell in overlapping(row, first, last)}
-    return [cell for cell in row if cell.start not in gone]
-
-
-def with_cells(row: Sequence[Cell], cells: Iterable[Cell], ranges: Iterable[Range]) -> tuple[Cell, ...]:
-    """A sparse row with `cells` in place of what it had in the ranges."""
-    return tuple(sorted([*without(row, ranges), *cells], key=_START))
-
-
 def boundary(row: Sequence[Cell], count: int) -> int:
     """The last count, up to `count`, at which one move gives way to another."""
     return row[-1].end if count >= row[-1].end else row[index_at(row, count)].start
@@ -135,7 +124,7 @@ class Scissors:
         return wrong_foot(free, feet(self.moves[following.move], following.mirrored, following.counts)[0])
 
     def closed(self, cell: Cell, following: Cell) -> list[Cell]:
-        """The cell with its end given up to a change of weight, so that `following` steps on the free foot."""
+        """The cell with its end given up to a change of weight, which frees the foot for `following`."""
         kept = cell.start + (cell.counts - 1 if cell.counts > 2 else 0)
         cells = [cell]
         if cell.move != self.groove.key:

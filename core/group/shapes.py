@@ -75,7 +75,7 @@ def _window_rows(dancers: int, *, even: bool = False) -> Drawings:
 
 
 def _opened(drawings: Iterable[Drawing]) -> Drawings:
-    """Windows at twice the scale, first with the third and fourth rows stepped out into lanes of their own."""
+    """Windows at twice the scale, first with every third and fourth row stepped out into new lanes."""
     for drawing in drawings:
         x, z = drawing.T
         steps_out = np.sign(2 * x - x.min() - x.max()) * ((z.max() - z) // 2 % 2)

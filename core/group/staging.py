@@ -1,20 +1,23 @@
 """From the lead's moves to a dance for a whole cast on a stage."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import get_args
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Cell, Dancer, Formation, Relation
-from core.group.arranging import arranged, count_range, drafted, whole
+from core.group.arranging import arranged
 from core.group.basics import basics_for
 from core.group.choosing_formations import with_formations
 from core.group.choosing_relations import choose_relations
+from core.group.drafts import SparseRow, count_range, drafted, nearest_count, whole, with_cells, with_dancer
 from core.group.floor import stage_for
 from core.group.formations import retimed, title
 from core.group.layout import as_spots, laid_out, plainest
 from core.group.own_moves import with_own_parts
 from core.group.phrases import phrases_of
 from core.group.relations import related, relation_ranges, with_relations
-from core.group.rows import boundary, merged, overlapping, shifted, with_cells, without
+from core.group.rows import boundary, merged, overlapping, shifted
 from core.model import Span
 from core.moves.move import Move
 from core.progress import SILENT, Progress
@@ -79,11 +82,10 @@ def restage(
 ) -> BodyDance:
     """The dance with a lead that is new within the spans. Every cell outside them stays.
 
-    The formations and relations stay too, unless the spans are the whole dance and the user has set no spacing.
+    So do the formations and relations, unless all is redone and the user has locked or dragged none.
     """
     ranges = merged(count_range(dance, span) for span in spans)
-    cast = tuple(one.model_copy(update={"pinned": tuple(without(one.pinned, ranges))}) for one in dance.cast)
-    dance = drafted(_led_by(dance, lead, moves), cast=cast)
+    dance = with_cells(drafted(dance, moves, lead=tuple(lead)), "pinned", ranges)
     if ranges == [whole(dance)] and not any(one.locked or one.shape is None for one in dance.formations):
         return _staged(dance, moves, analysis, settings, progress)
 
@@ -108,11 +110,11 @@ def paste(
     settings: Settings,
 ) -> BodyDance:
     """A new lead, with how `source` relates in `span` repeated from each time in `to`. Formations stay."""
-    draft = drafted(_led_by(dance, lead, moves), source.moves | dance.moves)
+    draft = drafted(dance, {**source.moves, **moves}, lead=tuple(lead))
     ranges = [(cell.start, cell.end) for cell in set(dance.lead) ^ set(lead)]
     first, last = count_range(source, span)
     for time in to if len(source.cast) == len(dance.cast) else ():
-        begin = count_range(dance, (time, time))[0]
+        begin = nearest_count(dance, time)
         end, shift = min(begin + last - first, whole(dance)[1]), begin - first
         ranges.append((begin, end))
         relations = [
@@ -123,15 +125,10 @@ def paste(
             if start + shift < end and stop > first
         ]
         draft = with_relations(draft, relations, begin, end) if relations else draft
-        cast = []
-        for ours, theirs in zip(draft.cast, source.cast, strict=True):
-            rows = {}
-            for name in ("own", "pinned"):
-                cells = shifted(overlapping(getattr(theirs, name), first, last), shift)
-                inside = [cell for cell in cells if begin <= cell.start and cell.end <= end]
-                rows[name] = with_cells(getattr(ours, name), inside, [(begin, end)])
-            cast.append(ours.model_copy(update=rows))
-        draft = drafted(draft, cast=tuple(cast))
+        for (dancer, theirs), row in product(enumerate(source.cast), get_args(SparseRow)):
+            cells = shifted(overlapping(getattr(theirs, row), first, last), shift)
+            inside = [cell for cell in cells if begin <= cell.start and cell.end <= end]
+            draft = with_cells(draft, row, [(begin, end)], inside, [dancer])
     return arranged(draft, basics_for(draft, settings), ranges)
 
 
@@ -144,11 +141,11 @@ def refit(
     settings: Settings,
 ) -> BodyDance:
     """A new lead on new counts. The formations, the relations and the user's own moves go to the nearest."""
-    draft = drafted(_led_by(dance, lead, moves), beats=tuple(beats))
+    draft = drafted(dance, moves, lead=tuple(lead), beats=tuple(beats))
     first, last = whole(draft)
 
     def moved(count: int) -> int:
-        return boundary(lead, count_range(draft, (dance.beats[count],) * 2)[0])
+        return boundary(lead, nearest_count(draft, dance.beats[count]))
 
     formations = [dance.formations[0].but(leave=first, arrive=first)]
     for formation in dance.formations[1:]:
@@ -160,16 +157,15 @@ def refit(
                 formation.but(leave=max(min(moved(formation.leave), arrive - 1), before), arrive=arrive)
             )
     starts = {moved(relation.start): relation for relation in dance.relations} | {first: dance.relations[0]}
-    cast = []
-    for dancer in dance.cast:
+    for index, dancer in enumerate(dance.cast):
         pinned: list[Cell] = []
         for cell in dancer.pinned:
             start = moved(cell.start) + cell.start - boundary(dance.lead, cell.start)
             if start >= (pinned[-1].end if pinned else first) and start + cell.counts <= last:
                 pinned.append(cell._replace(start=start))
-        cast.append(dancer.model_copy(update={"cells": tuple(lead), "own": (), "pinned": tuple(pinned)}))
+        draft = with_dancer(draft, index, cells=tuple(lead), own=(), pinned=tuple(pinned))
     relations = tuple(starts[start].but(start=start) for start in sorted(starts) if start < last)
-    draft = drafted(draft, cast=tuple(cast), formations=tuple(formations), relations=relations)
+    draft = drafted(draft, formations=tuple(formations), relations=relations)
     basics = basics_for(draft, settings)
     draft = retimed(draft, range(len(formations)), basics)
     draft = with_own_parts(draft, [(first, last)], moves, basics, settings)
@@ -185,11 +181,6 @@ def settings_of(dance: BodyDance, settings: Settings) -> Settings:
     changed = settings.but(dancers=dancers, names=tuple(names), together=dance.together)
     automatic = settings.stage is None and stage_for(changed) == dance.stage
     return changed if automatic else changed.but(stage=dance.stage)
-
-
-def _led_by(dance: BodyDance, lead: Sequence[Cell], moves: Mapping[str, Move]) -> BodyDance:
-    new = {cell.move: moves[cell.move] for cell in lead if cell.move not in dance.moves}
-    return drafted(dance, new, lead=tuple(lead))
 
 
 def _staged(

@@ -8,6 +8,7 @@ import numpy as np
 from core.body.dance import BodyDance, Cell
 from core.group.basics import Basics
 from core.group.clashes import Clash, clashes
+from core.group.drafts import whole, with_rows
 from core.group.paths import PASSING
 from core.group.placing import Loose, Rows
 from core.group.rows import Range, index_at, merged, repeated, track
@@ -24,14 +25,6 @@ _OFF_STAGE = 0.4
 
 Place = tuple[int, int]
 """A dancer and the start of one of their cells."""
-
-
-def with_rows(dance: BodyDance, rows: Rows) -> BodyDance:
-    """Unchecked, for work in hand."""
-    cast = (
-        dancer.model_copy(update={"cells": tuple(row)}) for dancer, row in zip(dance.cast, rows, strict=True)
-    )
-    return dance.model_copy(update={"cast": tuple(cast)})
 
 
 def tighten(
@@ -64,7 +57,7 @@ def tighten(
                 levels[dancer, piece.start] = level
             for count in range(start - 1, cell.end + 1):
                 suspects[count].add(dancer)
-        first, last = dance.lead[0].start, dance.lead[-1].end
+        first, last = whole(dance)
         ranges = merged((max(count, first), min(count + 1, last)) for count in suspects)
 
 

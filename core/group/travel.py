@@ -16,8 +16,8 @@ from core.moves.move import Foot, Move
 EASY_SPEED = 1.4
 FASTEST = 2.5
 """Metres a second: what is planned, and what is still danceable."""
-EASY_SHARE = 0.5
-"""How much of the distance that the dance's own moves could be carried is asked of them."""
+EASY_SHARE, UTMOST_SHARE = 0.5, 2.0
+"""Of what the dance's own moves `carries`: what is planned, and beyond which they turn into walking."""
 _EASY_STRIDE, _LONG_STRIDE = 0.9, 1.3
 _RUNNING = 0.9
 _LEAST_SECONDS = 3.0
@@ -45,7 +45,8 @@ def in_reach(dance: BodyDance, formation: Formation) -> float:
     seconds = dance.beats[formation.arrive] - dance.beats[formation.leave]
     if formation.step is None:
         return min(
-            2 * carries(dance, overlapping(dance.lead, formation.leave, formation.arrive)), FASTEST * seconds
+            UTMOST_SHARE * carries(dance, overlapping(dance.lead, formation.leave, formation.arrive)),
+            FASTEST * seconds,
         )
     move = dance.moves[formation.step]
     stride = pace(move) + (0 if move.heads else float(np.hypot(*move.travel)) / move.counts)
@@ -109,7 +110,7 @@ def timed(dance: BodyDance, index: int, basics: Basics, *, afresh: bool = False)
 def travelling(
     move: Move, first: int, last: int, way: float, feet_about: tuple[Foot | None, ...]
 ) -> list[Cell]:
-    """Steps that go `way` metres along x. `feet_about` is the foot free before them and the one needed after."""
+    """Steps that go `way` metres along x. `feet_about` are the foot free before and the one needed after."""
     if not move.heads and move.travel[0] and way:
         return repeated(move, first, last, mirrored=way * move.travel[0] < 0)
 

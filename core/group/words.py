@@ -6,7 +6,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 _PARTS = {
     "mirror": ("", "mirrored"),
     "call": ("calls", "responds"),
-    "solo": ("", "soloist"),
+    "solo": ("", "soloist", "stands in for the soloist"),
     "canon": tuple(f"{ordinal} voice" for ordinal in _ORDINALS),
     "ripple": tuple(f"{ordinal} in the ripple" for ordinal in _ORDINALS),
 }

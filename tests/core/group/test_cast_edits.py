@@ -7,6 +7,7 @@ from core.group.checks import problems
 from core.group.formation_edits import set_locked
 from core.group.layout import laid_out
 from core.group.map_edits import set_relation
+from core.group.relations import UNDERSTUDY
 from core.group.staging import settings_of
 from core.settings import Settings
 from tests.staged import assert_clear, assert_sound, led, moves_by_count, staged
@@ -69,9 +70,11 @@ def test_another_stage_spaces_the_piece_again(dance):
 def test_an_absent_soloist_has_an_understudy(dance):
     solo = set_relation(dance, (0, 16), "solo", analysis=led("AB")[3], settings=SETTINGS, soloist=3)
     covered = edits.set_absent(solo, 3, True, settings=SETTINGS)
-    understudy = covered.relations[0].parts.index(1)
-    assert understudy != 3
+    understudy = covered.relations[0].parts.index(UNDERSTUDY)
     assert set(covered.cast[understudy].own) >= {cell for cell in solo.cast[3].own if cell.end <= 32} != set()
+    back = edits.set_absent(covered, 3, False, settings=SETTINGS)
+    assert [dancer.own for dancer in back.cast] == [dancer.own for dancer in solo.cast]
+    assert back.relations[0] == solo.relations[0]
 
 
 def test_names_are_trimmed_and_never_empty(dance):

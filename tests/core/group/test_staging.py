@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from core.body.dance import Cell
+from core.choreography.repertoire import POSES
 from core.errors import Cancelled
 from core.group.checks import problems
 from core.group.paths import formation_at, places, relation_at
-from core.group.relations import SHARED_ROLES
 from core.group.staging import paste, refit, restage, settings_of, sketch, stage_dance
 from core.moves.library import library
 from core.progress import Progress
@@ -81,9 +81,9 @@ def test_the_interaction_term_keeps_dancers_from_being_clones():
 
 def test_nobody_is_frozen_by_accident():
     dance = staged(together=0.5)
-    poses = {cell.start for cell in dance.lead if dance.moves[cell.move].role in SHARED_ROLES}
+    poses = {cell.start for cell in dance.lead if dance.moves[cell.move].role in POSES}
     for dancer in dance.cast:
-        assert {cell.start for cell in dancer.cells if dance.moves[cell.move].role in SHARED_ROLES} == poses
+        assert {cell.start for cell in dancer.cells if dance.moves[cell.move].role in POSES} == poses
         assert all(
             cell.counts <= dance.moves[cell.move].counts for cell in dancer.cells if cell.start not in poses
         )
