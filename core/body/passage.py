@@ -25,7 +25,7 @@ _JOIN = 0.9
 _JOIN_DELAY = np.zeros(WIDTH)
 _JOIN_DELAY[TRAILING] = 0.09
 _FACING, _CAPTURED = columns("facing", "captured")
-_BENDS = columns("arm_bend")
+_BENDS, _GESTURES = columns("arm_bend"), columns("gesture")
 _LEGS = columns("left_leg", "right_leg", "left_foot", "right_foot")
 
 
@@ -62,7 +62,7 @@ class Passage:
     ) -> None:
         """Good for the counts from `first` to `last`."""
         self._lanes = np.arange(len(rows)) * LANE
-        self._clips: dict[tuple[int, float, bool], tuple[int, Floats]] = {}
+        self._clips: dict[tuple[int, float, bool, bool], tuple[int, Floats]] = {}
         self._samples: list[Floats] = []
         cells, plans = [], []
         for lane, row in zip(self._lanes.tolist(), rows, strict=True):
@@ -95,11 +95,13 @@ class Passage:
     def _lay(self, cell: Cell, move: Move, plan: Plan, lane: float, follows: bool) -> _Cells:
         captured, route = move.attack == "captured", plan.route
         samples, size = clip(move, cell.mirrored, plan.period), 1.0 if captured else cell.size
-        key = (id(samples), size, cell.narrow)
+        key = (id(samples), size, cell.narrow, route.plain)
         if key not in self._clips:
             # Keeping the clip keeps its id from being used again.
             self._clips[key] = sum(map(len, self._samples)), samples
             self._samples.append(resized(samples, size, cell.narrow))
+            if route.plain:
+                self._samples[-1][:, _GESTURES] = 0
         bar, lingers_on, lingering, pulse = _phrasing(move, 60 / plan.period)
         return _Cells(
             key=lane + (cell.start - _JOIN * plan.pace if follows else LONG_BEFORE),
@@ -185,17 +187,17 @@ class Passage:
 def _phrasing(move: Move, tempo: float) -> tuple[int, int, float, float]:
     """Once in how many counts the body lingers, on which of them (from 0), how much, and its pulse.
 
-    It hovers on a waltz's 3 and stays on the move's accent, until the music is so fast that 1 is its beat.
-    Captured motion has phrasing of its own, and a leap or a run needs its momentum.
+    It hangs on a waltz's rise and stays on the move's accent, until the music is so fast that 1 is its beat.
+    A leap or a run needs its momentum.
     """
-    if move.attack == "captured" or (move.role == "jump" and any(move.travel)):
+    if move.role == "jump" and any(move.travel):
         return 2, 0, 0, 0
     amount = (0.3 if move.heads else 0.55) * min(max((tempo - 85) / 40, 0), 1)
     if move.heads and len({step.time % 1 for step in move.steps if step.kind == "step"}) > 1:
         return 2, 0, 0, 0.3
     if move.pace > 1:
         return 2, 0, amount / 2, 0
-    return (3, 2, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 143), amount, 0.7)
+    return (3, 1, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 143), amount, 0.7)
 
 
 def _cell_at(row: Footwork, count: float) -> int:

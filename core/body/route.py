@@ -34,6 +34,8 @@ class Route(NamedTuple):
     start: complex
     way: complex
     """From `start` to the next cell's."""
+    plain: bool
+    """Whether plain walking has taken the place of the move's own steps."""
     lag: float
     """Counts by which the weight is late, for a walk lands with the body still between its feet."""
     heading: float
@@ -62,7 +64,10 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     falls, counts = _sided(move, cell.mirrored, cell.counts), min(cell.counts, move.counts)
     size = 1.0 if move.attack == "captured" else cell.size
     extra = abs(way - natural * size * counts / move.counts)
-    if extra > _LEFT_TO_THE_JOIN + _paces(falls) * (_LONGEST_STEP if move.heads else 2 * EXTRA_PER_STEP):
+    cramped = move.attack == "captured" and abs(way) < abs(natural) + _LEFT_TO_THE_JOIN
+    capacity = _LEFT_TO_THE_JOIN + _paces(falls) * (_LONGEST_STEP if move.heads else 2 * EXTRA_PER_STEP)
+    plain = extra > capacity and not cramped
+    if plain:
         counts, natural = cell.counts, 0j
         falls = _walk(counts, abs(way), leading=int(way.imag < 0))
 
@@ -91,6 +96,7 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     return Route(
         start,
         way,
+        plain,
         0.3 * min(beat, 1) ** 1.5 * move.heads,
         heading or 0.0,
         turns_in,

@@ -166,7 +166,7 @@ def _legs(
 ) -> Floats:
     """Thigh, shin, foot and toes (N, 2, 4, 3, 3). Lowers `pelvis` until both legs reach the floor."""
     gesture, a, b, bend, knee, point, turnout, heel = channels
-    gesture = ease(1.5 * gesture) * ground.free
+    gesture = (1 - (1 - clamp(gesture, 0.0, 1.0)) ** 3) * ground.free
     sockets = _HIP @ hips.transpose(0, 2, 1)
     air = ground.air[:, None]
     stretch = 0.03 * np.tanh(air / 0.06)
