@@ -6,11 +6,11 @@ from core.body.geometry import about
 from core.body.skeleton import JOINT, Floats
 from core.metrics.feet import TOES
 from core.mocap.anatomy import SIDES
-from core.mocap.floor import runs
 from core.mocap.geometry import headings, length
 from core.mocap.phrases import Phrase
 from core.moves.captured import RATE
 from core.moves.move import Role
+from core.search.spans import runs
 
 _SHOULDERS = [JOINT["LeftArm"], JOINT["RightArm"]]
 _HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]

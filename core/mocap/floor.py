@@ -1,7 +1,5 @@
 """Standing a capture on the floor, and finding when its feet are planted."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +8,7 @@ from core.body.solver import BALL_HEIGHT
 from core.metrics.beat_align import smoothed
 from core.metrics.feet import TOES
 from core.mocap.geometry import length
+from core.search.spans import runs
 
 _FLESH = np.array([BALL_HEIGHT if "Toe" in name else 0.11 if name == "Head" else 0.06 for name in NAMES])
 _RESTING_SPEED = 0.6
@@ -76,9 +75,3 @@ def without_slides(poses: Poses, down: Flags) -> Flags:
                     start = frame = frame + 2
                 frame += 1
     return down
-
-
-def runs(flags: Flags) -> Iterator[tuple[int, int]]:
-    """The start and the end of each run of True."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return zip(edges[::2], edges[1::2], strict=True)

@@ -1,5 +1,6 @@
 """The user's own movement: BVH files in, named moves out."""
 
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from core.disk_cache import Arrays
 from core.mocap.bvh_reader import Unusable
-from core.mocap.files import made_from_each, readable
+from core.mocap.files import bvh_files, made_from_each, readable
 from core.moves.move import Move
 from core.progress import SILENT, Progress
 
@@ -17,7 +18,9 @@ MOST_MOVES = {8: 40, 4: 70, 2: 35, 6: 35, 3: 50}
 
 def import_moves(path: Path, progress: Progress = SILENT) -> dict[str, Move]:
     """The moves in a BVH file or a folder of them, by key: `salsa:9-12` is counts 9 to 12 of salsa.bvh."""
-    made = made_from_each(path, "moves", _moves_of, progress)
+    # Each file needs only its share. A power of two keeps the cache good as files are added.
+    sharing = 2 ** max(len(bvh_files(path)).bit_length() - 1, 0)
+    made = made_from_each(path, f"moves{sharing}", partial(_moves_of, sharing), progress)
     titles: list[str] = []
     for file in made:
         title = readable(file.stem)[:150]
@@ -35,7 +38,7 @@ def import_moves(path: Path, progress: Progress = SILENT) -> dict[str, Move]:
     return {move.key: move for move in named}
 
 
-def _moves_of(path: Path, progress: Progress) -> Arrays:
+def _moves_of(sharing: int, path: Path, progress: Progress) -> Arrays:
     """For each length, the file's moves as lines of JSON, the commonest first."""
     from core.mocap.capture import load_capture
     from core.mocap.cues import cues, role
@@ -52,7 +55,7 @@ def _moves_of(path: Path, progress: Progress) -> Arrays:
     for index, (counts, most) in enumerate(MOST_MOVES.items()):
         moves = []
         part = progress.part(0.6, 1).part(index / len(MOST_MOVES), (index + 1) / len(MOST_MOVES))
-        for phrase in tokens(cut(capture, beats, counts, part.part(0, 0.6)), most):
+        for phrase in tokens(cut(capture, beats, counts, part.part(0, 0.6)), most // sharing + 1):
             part.report(0.6, "Making moves")
             first, last, kind = phrase.first + 1, phrase.first + counts, role(phrase)
             move = captured_move(

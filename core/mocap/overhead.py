@@ -6,8 +6,8 @@ from core.body.geometry import cross, unit
 from core.body.skeleton import JOINT, posed
 from core.metrics.beat_align import smoothed
 from core.mocap.capture import Capture
-from core.mocap.floor import runs
 from core.mocap.geometry import Y, aiming
+from core.search.spans import runs
 
 _NEAR, _CLEAR = np.radians(55), np.radians(32)
 
