@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.choreography.figures import Figures
-from core.choreography.slots import Form, Slots
+from core.choreography.form import Form
+from core.choreography.slots import Slots
 from core.search.lattice import closest
 from core.search.music import Floats, Indices
 from core.search.problem import Problem, Solution
 from core.search.spans import runs
 
 _STAY, _FAMILIAR, _SAME_SIDE, _INSIST = 1.5, 4.0, 0.3, 100.0
-_IN_A_RETURN, _OVER_A_REQUIRED, _TAKEN = 6.0, 20.0, 1e4
+_ONLY_USE, _IN_A_RETURN, _OVER_A_REQUIRED, _TAKEN = 2.0, 6.0, 20.0, 1e4
 _WORTH_VARIETY, _WORTH_REQUIRED = -2.0, -100.0
 _ATTEMPTS = 3
 
@@ -38,6 +39,7 @@ class Finisher:
         self.original = form.source == np.arange(len(slots))
         dancing = np.isfinite(self.earnings[:, figures.kind == "filler"]).any(axis=1)
         self.open = self.original & dancing & (slots.kept < 0)
+        self.each = np.ceil([move.counts / slots.unit for move in figures.moves])
         self.insisted = np.zeros(len(slots), bool)
 
     def finish(self, solution: Solution) -> Solution:
@@ -78,13 +80,9 @@ class Finisher:
         )
         if not len(tokens):
             return False
-        starts = self.original & (np.diff(moves, prepend=-1) != 0)
-        uses = np.bincount(moves[starts], minlength=len(figures.moves))[moves]
-        spare = (
-            np.log2(uses.clip(1, 4))
-            - _IN_A_RETURN * self.form.returns
-            - _OVER_A_REQUIRED * np.isin(moves, self.required)
-        )
+        uses = np.bincount(moves[self.original], minlength=len(self.each))[moves] / self.each[moves]
+        spare = np.where(uses > 1, np.log2(uses.clip(1, 4)), -_ONLY_USE) - _IN_A_RETURN * self.form.returns
+        spare -= _OVER_A_REQUIRED * np.isin(moves, self.required)
         running = np.cumsum([0, *np.where(self.open & ~self.insisted, spare, -_TAKEN)])
         ends = np.minimum(np.arange(count)[:, None] + figures.lengths[tokens], count)
         gains = (running[ends] - running[:-1, None] + self.earnings[:, tokens]) / figures.lengths[tokens]

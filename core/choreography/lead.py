@@ -11,8 +11,9 @@ from core.choreography import wishes
 from core.choreography.dynamics import hear, stillness
 from core.choreography.figures import Figures, make_figures
 from core.choreography.finishing import Finisher
+from core.choreography.form import plan_form
 from core.choreography.repertoire import Repertoire
-from core.choreography.slots import Slots, divide, plan_form
+from core.choreography.slots import Slots, divide
 from core.errors import EightcountError
 from core.moves.move import Move
 from core.progress import SILENT, Progress
@@ -75,9 +76,10 @@ def find_lead(
 
     roles = stillness(analysis, slots, breaks=residual)
     roles[~np.isin(roles, [move.role for move in moves])] = ""
-    form = plan_form(
-        slots, analysis.counts, (roles == "") & (slots.kept < 0) & (not at_random), settings.seed
-    )
+    variety = min(int(_MOVES_A_MINUTE * analysis.duration / 60), _MOST_MOVES_PROMISED)
+    variety *= not at_random and existing.loyalty <= 0
+    repeatable = (roles == "") & (slots.kept < 0) & (not at_random)
+    form = plan_form(slots, analysis.counts, repeatable, seed=settings.seed, variety=variety)
     token_of = {pair: token for token, pair in enumerate(sided)}
     locks = np.array([*(token_of[cell.move, cell.mirrored] for cell in existing.kept), -1])[slots.kept]
     bias, start_bias = wishes.placings(slots, figures, roles)
@@ -90,7 +92,9 @@ def find_lead(
         start_bias += np.random.default_rng(settings.seed).random(bias.shape) ** 8 * figures.lengths
     else:
         dynamics = hear(analysis, beats, slots)
-        bias += wishes.taste(figures, form, repertoire, settings)
+        bias += wishes.taste(figures, form, repertoire, settings) + wishes.brevity(
+            slots, figures, form, variety
+        )
         start_bias += wishes.phrasing(slots, figures)
         pulls += wishes.structure(slots, figures, form)
     if residual:
@@ -116,8 +120,6 @@ def find_lead(
     featured = [
         keys.index(key) for key in repertoire.featured if not existing.before or key in existing.before
     ]
-    variety = min(int(_MOVES_A_MINUTE * analysis.duration / 60), _MOST_MOVES_PROMISED)
-    variety *= not at_random and existing.loyalty <= 0
     solution = Finisher(problem, slots, figures, form, featured, variety).finish(solution)
     danced = {keys[move] for move in figures.move[solution.tokens]}
     if not existing.before and (missing := [key for key in repertoire.required if key not in danced]):

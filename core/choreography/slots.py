@@ -1,22 +1,15 @@
-"""The counts as a choreographer divides them: where a move may start, and which places repeat which."""
+"""The counts as a choreographer divides them: where a move may start."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.body.dance import Cell
 from core.counts.model import Counts
 from core.search.music import Floats, Indices
 
-_FORMS = ((0, 1, 0, 3), (0, 1, 0, 3), (0, 0, 2, 3), (0, 1, 2, 3), (0, 1, 2, 1))
-"""Ways to build four eights: which of them each one dances again, to the other side."""
-_THROUGH = (0, 1, 2, 3)
-"""For moves in three, where a six often holds only one move."""
-_MOST_NEW = 0.28
-"""The share of a returning section that may be new."""
 _SHORTEST_LAST_COUNT = 0.05
 
 
@@ -112,58 +105,3 @@ def divide(beats: Sequence[float], counts: Counts, metre: int, kept: Sequence[Ce
     return Slots(
         edges, times, unit, counts.phrase // stride, place, room, section, number, keeper[edges[:-1]]
     )
-
-
-@dataclass(frozen=True, eq=False)
-class Form:
-    """What repeats what. Arrays run over slots."""
-
-    label: Indices
-    """Equal for sections of the same music."""
-    source: Indices
-    """The earlier slot that this one dances again, or itself."""
-    other_side: NDArray[np.bool_]
-    returns: NDArray[np.bool_]
-    """Where a returning section should keep to the moves of its first time."""
-
-
-def plan_form(slots: Slots, counts: Counts, open_slots: NDArray[np.bool_], seed: int) -> Form:
-    """Only `open_slots` repeat each other: the rest are kept, or are poses."""
-    names = [section.label for section in counts.sections]
-    labels = np.array([names.index(name) for name in names])
-    lengths = np.zeros(len(names), int)
-    np.maximum.at(lengths, slots.section, slots.number)
-    forms = np.random.default_rng([seed, 2]).integers(len(_FORMS), size=len(names))
-
-    # Music that only carries on, or outlasts its first time, earns a new last eight in four.
-    label, eights = labels[slots.section], slots.number - 1
-    returns, carries_on = label != slots.section, np.diff(labels, prepend=-1) == 0
-    dancing = open_slots & (slots.number > 0)
-    new = dancing & returns & (eights % 4 == 3) & (carries_on[slots.section] | (eights >= lengths[label]))
-    row = np.cumsum(slots.place == 0)
-    spare = dancing & (np.bincount(row, dancing)[row] < slots.per_eight)
-    changed, danced = (np.bincount(slots.section, among)[slots.section] for among in (new | spare, dancing))
-    new &= changed <= _MOST_NEW * danced
-    indices = np.arange(len(names))
-    in_a_row = indices - np.maximum.accumulate(np.where(carries_on, 0, indices))
-
-    source, flipped = np.arange(len(slots)), np.zeros(len(slots), bool)
-    firsts: dict[tuple[int, int, int], int] = {}
-    for slot in np.flatnonzero(dancing & ~new).tolist():
-        original, length = label[slot], max(lengths[label[slot]], 1)
-        laps, eight = divmod(eights[slot], length)
-        laps += in_a_row[slots.section[slot]]
-        if laps % 3 == 2 and eight < length - 1:  # The third time running, the eights come in another order.
-            eight = (eight + 1) % (length - 1)
-        again = _first_time(eight, length, _FORMS[forms[original]] if slots.unit == 2 else _THROUGH)
-        flipped[slot] = (laps + (again != eight)) % 2
-        source[slot] = firsts.setdefault((original, again, slots.place[slot]), slot)
-    return Form(label, source, flipped ^ flipped[source], returns & dancing & ~new)
-
-
-def _first_time(eight: int, length: int, form: tuple[int, ...]) -> int:
-    """The eight that is danced again here, in a section of `length`. A second four opens like the first."""
-    four, place = divmod(eight, 4)
-    if four % 2 and place < 2:
-        return 4 * (four - 1) + form[place]
-    return 4 * four + form[place] if length >= 4 and four % 2 == 0 else eight

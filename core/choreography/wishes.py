@@ -11,8 +11,9 @@ from scipy import sparse
 
 from core.choreography.dynamics import Dynamics
 from core.choreography.figures import SHOWY, Figures
+from core.choreography.form import Form
 from core.choreography.repertoire import POSES, Repertoire
-from core.choreography.slots import Form, Slots
+from core.choreography.slots import Slots
 from core.moves.move import Move
 from core.moves.traits import traits
 from core.search.music import Floats
@@ -24,6 +25,7 @@ _AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 2.6, 0.27, 0.08, 0.15
 # Phrasing
 _ECHO, _CROWDED, _SHARED, _ALL_SHOWY, _USUAL_SECTIONS = 0.25, 1.1, 0.45, 0.15, 6
 _AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.08, 0.2, 0.2, 0.01, 0.1
+_CRAMPED = 0.6
 _FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 6.0, 1.0
 # Taste
 _OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.25, 0.2, 0.15, 0.35, 0.06
@@ -63,6 +65,11 @@ def phrasing(slots: Slots, figures: Figures) -> Floats:
     closes[:-1] |= (slots.number[:-1] % 4 == 0) & (np.diff(slots.number) != 0)
     last = np.minimum(np.arange(len(slots))[:, None] + figures.lengths - 1, len(slots) - 1)
     return whole * (anywhere + _FLOURISH * showy * closes[last])
+
+
+def brevity(slots: Slots, figures: Figures, form: Form, variety: int) -> Floats:
+    """Bias (V,): where nearly everything is a repeat, short figures make room for `variety` moves."""
+    return -_CRAMPED * form.cramps(slots, variety) * (2 * figures.lengths > slots.per_eight)
 
 
 def taste(figures: Figures, form: Form, repertoire: Repertoire, settings: Settings) -> Floats:

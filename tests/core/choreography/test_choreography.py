@@ -77,8 +77,9 @@ def test_a_repeated_move_often_changes_sides():
     assert np.mean(repeats) > 0.5
 
 
-def test_one_long_section_still_has_variety():
-    song = made_up("A" * 8, eights=4, tempo=84)
+@pytest.mark.parametrize("form", ["AAAAAAAA", "ABABABAB"])
+def test_a_repetitive_song_still_has_variety(form):
+    song = made_up(form, eights=4, tempo=84)
     assert len(set(steps_of(lead_of(song, style="latin", difficulty=1)))) >= 15
 
 
