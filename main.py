@@ -289,6 +289,8 @@ def main(arguments: list[str]) -> int:
         message, status = error.format_message(), 2
     except (EightcountError, OSError) as error:
         message, status = str(error), 1
+    except ImportError as error:
+        message, status = f"Something that Eightcount needs is not installed: {error}. See its README.", 1
     except MemoryError:
         message, status = "There is not enough memory for this. Try an excerpt.", 1
     print("eightcount:", *message.splitlines(), file=sys.stderr)

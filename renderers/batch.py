@@ -111,9 +111,6 @@ def export_takes(
     if not project.song.matches(song):
         raise EightcountError(f"{song.path} is a different recording from {project.song.name}.")
     folders = [Path(entry.visual) for entry in entries if entry.visual not in VISUALS and not outputs.visual]
-    if any(format_of(output).is_video for output in outputs.paths):
-        for folder in folders:
-            check_visual(str(folder))
     outputs.check(
         [song.path, *(file for folder in folders for file in files_under(folder))], dancers, len(entries)
     )

@@ -12,6 +12,7 @@ from core.limits import MAX_DANCERS
 from core.progress import SILENT, Progress
 from core.take import Take
 from renderers.job import ExportJob
+from renderers.visuals.table import check_visual
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def dancers_of(take: Take) -> list[int]:
 
 def export(job: ExportJob, path: Path, progress: Progress = SILENT) -> list[Path]:
     """Write every file whole or not at all, and return them. See `core.files.check_outputs` first."""
-    write: Callable[..., None] = resolve_name(format_of(path, len(job.scene.panes)).writer)
+    kind = format_of(path, len(job.scene.panes))
+    for visual in {pane.look.visual for pane in job.scene.panes} if kind.is_video else ():
+        check_visual(visual, progress.part(0, 0))
+    write: Callable[..., None] = resolve_name(kind.writer)
     files = files_for(path, dancers_of(job.scene.panes[0].take))
     with replacing(*files) as drafts:
         if write is write_bvh:

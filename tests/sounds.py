@@ -6,13 +6,16 @@ import av
 import numpy as np
 
 from core.audio.song import Song
+from core.audio.soundtrack import RATE
 
 
 def noise(seconds, rate=44_100, channels=2, seed=0):
     """Soft noise that swells and fades, so that each moment can be told from the others."""
     chance = np.random.default_rng(seed)
     time = np.arange(round(seconds * rate)) / rate
-    swell = np.interp(time, np.arange(seconds * 4 + 1) / 4, chance.uniform(0.05, 1, int(np.ceil(seconds * 4 + 1))))
+    swell = np.interp(
+        time, np.arange(seconds * 4 + 1) / 4, chance.uniform(0.05, 1, int(np.ceil(seconds * 4 + 1)))
+    )
     white = chance.normal(0, 0.1, (len(time) + 7, channels))
     soft = sum(white[lag : lag + len(time)] for lag in range(8)) / 4
     return (soft * swell[:, None]).astype(np.float32)
@@ -41,3 +44,21 @@ def find(piece, whole):
     match = np.fft.irfft(np.fft.rfft(whole, size) * np.fft.rfft(piece, size).conj(), size)
     best = int(match.argmax())
     return best if best < len(whole) else best - size
+
+
+def telltale_song(seconds):
+    """A song at the device's rate, in which each 16-bit sample spells out its own place, from 1."""
+    place = np.arange(1, seconds * RATE + 1, dtype=np.int32)
+    return song_of((np.c_[place >> 12, place & 4095].astype(np.float32) + 0.5) / 32767, RATE)
+
+
+def places_heard(recording, skip=0):
+    """The places of a telltale song in what SDL's disk driver has recorded."""
+    sound = np.fromfile(recording, np.int16, offset=skip).astype(int)
+    pairs = sound[: len(sound) // 2 * 2].reshape(-1, 2)
+    return pairs[:, 0] << 12 | pairs[:, 1]
+
+
+def last_heard(recording):
+    """Seconds into the song; 0 in silence."""
+    return places_heard(recording, max(recording.stat().st_size // 4 - 1, 0) * 4)[:1].sum() / RATE

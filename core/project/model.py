@@ -36,6 +36,13 @@ class Entry(Model):
     note: str = Field(default="", max_length=MAX_NOTE)
     locks: tuple[tuple[Seconds, Seconds], ...] = Field(default=(), max_length=5000)
 
+    @model_validator(mode="after")
+    def _is_staged(self) -> Self:
+        dance = self.take.dance
+        if dance.kind == "body" and not (dance.formations and dance.relations):
+            raise ValueError("a take of named moves needs a formation and a relation")
+        return self
+
 
 class Project(Model):
     title: str = Field(max_length=1000)

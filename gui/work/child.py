@@ -23,7 +23,7 @@ def serve(connection: Connection) -> None:
     """Runs until the window closes its end, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(12)  # The picture and the sound come first.
+        os.nice(5)  # The picture and the sound come first.
     pipe = Pipe(connection)
     with suppress(EOFError, OSError):
         while True:

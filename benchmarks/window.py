@@ -1,0 +1,212 @@
+"""The real window at 1600×900: start-up, frame rates, stalls of the event loop, and memory."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.common import table
+from benchmarks.inputs import ROOT, SONG, empty_home, inputs
+from gui.app import start
+from gui.window import Window
+from gui.work.lane import Job
+from renderers.exports import export
+from renderers.job import ExportJob
+from tests.driving import settle, until, wait
+
+FIRST_PAINT = """
+import os, sys, main
+from gui.widgets.welcome import Welcome
+Welcome.paintEvent = lambda *_: os._exit(0)
+sys.argv[1:] = []
+main.run()
+"""
+
+
+class Watch(QObject):
+    """Counts the stage's frames, and times the longest gap between turns of the event loop."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.frames, self.stall, self._last = 0, 0.0, time.perf_counter()
+        window.stage.installEventFilter(self)
+        self._timer = QTimer(self, interval=5, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+
+    def during(self, act: Callable[[], object], finish: Callable[[], object]) -> list[object]:
+        """Seconds, frames a second, and the longest stall in milliseconds."""
+        self.frames, self.stall = 0, 0.0
+        began = self._last = time.perf_counter()
+        act()
+        finish()
+        took = time.perf_counter() - began
+        return [took, round(self.frames / took), round(1000 * self.stall)]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.frames += event.type() == QEvent.Type.Paint
+        return False
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        self.stall, self._last = max(self.stall, now - self._last), now
+
+
+@contextmanager
+def fresh_window() -> Iterator[tuple[Window, Watch, Path]]:
+    with empty_home() as home, patch("gui.studio.documents.madmom_installed", lambda: False):
+        window = Window()
+        window.resize(1600, 900)
+        window.studio.failed.connect(lambda error: print(error, file=sys.stderr))
+        start(window, None)
+        settle(window)
+        yield window, Watch(window), home
+        window.shut_down()
+        window.hide()
+        window.deleteLater()
+
+
+def start_up() -> None:
+    times = []
+    for _ in range(5):
+        with empty_home():
+            began = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", FIRST_PAINT], cwd=ROOT, check=True, stderr=subprocess.DEVNULL
+            )
+            times.append(time.perf_counter() - began)
+    table([["from launch to the first paint", "seconds"], ["median of 5", sorted(times)[2]]])
+
+
+def features(size: str, song: Path) -> None:
+    with fresh_window() as (window, watch, home):
+        studio, commands = window.studio, window.commands
+        rows: list[list[object]] = [[size, "seconds", "frames a second", "longest stall, ms"]]
+
+        def measure(name: str, act: Callable[[], object], finish: Callable[[], object] | None = None) -> None:
+            if studio.project:
+                studio.player.set_loop((0.0, studio.player.duration))
+                studio.player.play()
+            rows.append([name, *watch.during(act, finish or partial(settle, window, figures=False))])
+            settle(window)
+
+        def reopen() -> None:
+            window.documents.saver.start_over(None)
+            window.documents.open(song)
+
+        def film() -> None:
+            scene = studio.scene()
+            assert studio.song and scene
+            call = partial(export, ExportJob(studio.song, scene, span=(0, 10)), home / "a.mp4")
+            studio.exports.submit(Job("Exporting", lambda: call))
+
+        measure("drop to first take", reopen, lambda: until(lambda: studio.entry, 600))
+        measure(
+            "open it again",
+            reopen,
+            lambda: until(lambda: not window.documents.reading and studio.project, 600),
+        )
+        measure("make the seven methods", commands["seven"].trigger)
+        measure("play seven panes", lambda: None, partial(wait, 5))
+        for dancers in (1, 7, 40):
+            window.proposer.adjust(dancers=dancers)
+            measure(f"make a take for {dancers}", commands["make"].trigger)
+            measure(
+                f"play {dancers}", partial(studio.player.seek, studio.player.duration / 3), partial(wait, 5)
+            )
+            measure(f"redo an eight for {dancers}", commands["again"].trigger)
+            measure(f"export 10 s of {dancers}", film)
+        measure("correct the counts", commands["shift"].trigger, partial(wait, 0.2))
+        measure("save", partial(window.documents.saver.save, home / "a.eightcount"), partial(wait, 0.01))
+        table(rows)
+
+
+def many_takes() -> None:
+    """200 takes, a sixth of them for five dancers."""
+    with fresh_window() as (window, watch, home):
+        studio, path = window.studio, home / "many.eightcount"
+        window.documents.open(SONG)
+        settle(window)
+        project = studio.project
+        assert project
+        for entry in (project.entries * 40)[: 200 - len(project.entries)]:
+            project = project.copying(entry, entry.name)
+        studio.show(project)
+        window.documents.saver.save(path)
+        window.documents.close_project()
+        opened = watch.during(partial(window.documents.open, path), lambda: until(lambda: studio.entry))
+        settle(window)
+        bar, scroller = window.gallery.list.verticalScrollBar(), QTimer(window, interval=16)
+        scroller.timeout.connect(lambda: bar.setValue(bar.value() + 40))
+        studio.player.play()
+        scrolled = watch.during(scroller.start, lambda: until(lambda: bar.value() == bar.maximum()))
+        scroller.stop()
+        edited = watch.during(window.commands["star"].trigger, partial(wait, 3))
+        header = [
+            f"200 takes, {path.stat().st_size >> 20} MB",
+            "seconds",
+            "frames a second",
+            "longest stall, ms",
+        ]
+        table(
+            [
+                header,
+                ["open", *opened],
+                ["scroll to the end, playing", *scrolled],
+                ["star and autosave", *edited],
+            ]
+        )
+
+
+def memory(minutes: float) -> None:
+    """Busy use, round after round: open the song, play, make, redo, compare, undo."""
+    with fresh_window() as (window, _, _):
+        chance, began, me = random.Random(0), time.monotonic(), psutil.Process()
+        rows: list[list[object]] = [["round", "minutes", "window MB", "children MB"]]
+        while time.monotonic() - began < 60 * minutes:
+            window.documents.saver.start_over(None)
+            window.documents.open(SONG)
+            settle(window)
+            for key in (
+                "play",
+                "surprise",
+                "next-section",
+                "again",
+                "more",
+                "undo",
+                "next-take",
+                "visual",
+                "delete",
+            ):
+                window.commands[key].trigger()
+                settle(window)
+                window.studio.player.seek(chance.uniform(10, 150))
+                wait(0.5)
+            children = sum(child.memory_info().rss for child in me.children())
+            rows.append(
+                [len(rows), (time.monotonic() - began) / 60, me.memory_info().rss >> 20, children >> 20]
+            )
+        table([rows[0], *rows[: 0 : -max(len(rows) // 6, 1)][::-1]])
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    app = QApplication([])
+    if sys.argv[1:2] == ["memory"]:
+        memory(float(sys.argv[2]) if sys.argv[2:] else 60)
+    else:
+        start_up()
+        for name, file in inputs().items():
+            features(name, file)
+        many_takes()

@@ -1,0 +1,190 @@
+"""Opening a song, the gallery, and making takes."""
+
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+)
+
+from gui.widgets.card import star_rect
+from tests.driving import (
+    LEFT,
+    PLAIN,
+    answer,
+    click,
+    click_take,
+    do,
+    drag,
+    pick,
+    point,
+    press,
+    settle,
+    until,
+    will_choose,
+)
+
+
+def names(window):
+    return [entry.name for entry in window.gallery.takes.entries]
+
+
+def drop(window, path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
+
+
+def test_one_click_plays_a_dance_and_fills_the_gallery(open_window):
+    window = open_window()
+    click(window.welcome, "Watch a dance")
+    until(lambda: window.studio.entry)
+    assert window.studio.player.playing
+    first = window.stage.grab().toImage()
+    thumbnail = lambda: window.gallery.thumbnails.of(window.studio.entry)  # noqa: E731
+    until(thumbnail)
+    still = thumbnail().toImage()
+    until(lambda: window.stage.grab().toImage() != first and thumbnail().toImage() != still)
+    settle(window)
+    assert len({entry.take.model_dump_json() for entry in window.studio.project.entries}) == 6
+    assert not window.isWindowModified()
+
+
+def test_a_bad_file_names_its_cause_and_costs_nothing(window, tmp_path):
+    (bad := tmp_path / "<b>x.mp3").write_text("lyrics")
+    project = window.studio.project
+    drop(window, bad)
+    assert "<b>x.mp3 is not an audio file" in answer(window, "OK")
+    settle(window)
+    assert window.studio.project is project
+    assert window.stage.isVisible()
+
+
+def test_a_folder_lists_its_songs_and_an_excerpt_is_picked_on_the_waveform(
+    open_window, demo_path, tmp_path, monkeypatch
+):
+    (folder := tmp_path / "songs").mkdir()
+    shutil.copy(demo_path, folder / "舞.wav")
+    (folder / "notes.txt").touch()
+    window = open_window()
+    will_choose(monkeypatch, folder)
+    click(window.welcome, "Open a folder")
+    files = window.welcome.files
+    assert [files.item(row).text() for row in range(files.count())] == ["舞.wav"]
+    QTest.mouseClick(files.viewport(), LEFT, PLAIN, files.visualItemRect(files.item(0)).center())
+    until(lambda: window.studio.project)
+    drag(window.song_map, point(window.song_map, 10, 30), point(window.song_map, 15, 30))
+    start, end = window.studio.selection
+    click(window.selection_bar, "Dance only this")
+    until(lambda: window.studio.entry and window.studio.song.start)
+    assert (window.studio.song.start, window.studio.counts.duration) == pytest.approx(
+        (start, end - start), abs=0.001
+    )
+    press(window, "recent")
+    assert files.item(0).text() == "舞.wav"
+
+
+def test_star_rename_annotate_sort_filter_and_delete(window):
+    studio, view = window.studio, window.gallery.list
+    QTest.mouseClick(
+        view.viewport(), LEFT, PLAIN, star_rect(view.visualRect(view.model().index(2))).center().toPoint()
+    )
+    click_take(window, 1)
+    press(window, "rename")
+    QTest.keyClicks(editor := view.findChild(QLineEdit), "<b>Keeper</b>")
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    until(lambda: studio.entry.name == "<b>Keeper</b>")
+    press(window, "annotate")
+    QTest.keyClicks(window.focusWidget(), "for Thursday")
+    click_take(window, 0)
+    assert [(entry.starred, entry.note) for entry in studio.project.entries] == [
+        (False, ""),
+        (False, "for Thursday"),
+        (True, ""),
+    ]
+
+    pick(window.gallery.order, "Newest")
+    assert names(window) == ["Take 3", "<b>Keeper</b>", "Take 1"]
+    pick(window.gallery.order, "Starred")
+    assert names(window) == ["Take 3"]
+    pick(window.gallery.order, "Oldest")
+    QTest.keyClicks(window.gallery.search, "thurs")
+    assert names(window) == ["<b>Keeper</b>"]
+    window.gallery.search.clear()
+
+    before = studio.project.entries
+    press(window, "play")
+    press(window, "delete")
+    assert (names(window), studio.entry.name, studio.player.playing) == (
+        ["<b>Keeper</b>", "Take 3"],
+        "<b>Keeper</b>",
+        True,
+    )
+    press(window, "undo")
+    assert studio.project.entries == before
+
+
+def test_a_take_is_made_to_the_settings_and_grows_on_stage(window):
+    studio, panel, drafts = window.studio, window.inspector.make, []
+    studio.changed.connect(lambda: studio.draft and drafts.append(studio.draft))
+    press(window, "tab-1")
+    pick(panel.fields["method"], "sa")
+    pick(panel.fields["search"], "greedy")
+    pick(panel.pace, 0)
+    panel.fields["steps"].setValue(400)
+    pick(panel.visual, "disc")
+    click(panel, "Make a take")
+    settle(window)
+    entry = studio.entry
+    assert (entry.take.settings.method, len(entry.take.dance.states), entry.visual) == ("sa", 400, "disc")
+    assert len(drafts[0].take.dance.states) < 400
+    assert window.inspector.take.scores["alignment"].text() == f"{entry.take.alignment:.3f}"
+
+
+@pytest.mark.parametrize(("command", "takes"), [("cancel", 3), ("keep", 4)])
+def test_a_search_is_cancelled_or_stopped_at_its_best(window, command, takes):
+    window.proposer.adjust(method="ac", steps=1500)
+    press(window, "make")
+    until(lambda: window.commands["keep"].isEnabled())
+    window.commands[command].trigger()
+    settle(window)
+    assert (len(window.studio.project.entries), window.studio.draft) == (takes, None)
+
+
+def test_surprises_and_variations_keep_their_settings(window):
+    studio = window.studio
+    do(window, "surprise")
+    surprise = studio.entry
+    assert surprise.take.settings.style
+    do(window, "more")
+    assert studio.shown[0] is surprise
+    assert len({entry.take.dance.lead for entry in studio.shown}) == 4
+    assert {entry.take.settings.style for entry in studio.shown} == {surprise.take.settings.style}
+
+
+def test_every_action_has_its_own_shortcut_and_every_control_a_name(window):
+    keys = [key.toString() for action in window.commands.values() for key in action.shortcuts()]
+    assert all(keys)
+    assert len(set(keys)) == len(keys) >= len(window.commands)
+    for kind in (QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QAbstractItemView):
+        for control in window.findChildren(kind):
+            is_qts_own = control.objectName().startswith(("qt_", "Scroll")) or isinstance(
+                control.parent(), QLineEdit
+            )
+            if not is_qts_own and control.window() is window:
+                assert control.accessibleName() or control.text(), control
+
+
+def test_the_theme_changes_and_is_remembered(window, open_window):
+    dark = window.timeline.grab().toImage().pixelColor(1, 1).lightness()
+    press(window, "dark")
+    assert dark < 60 < 200 < window.timeline.grab().toImage().pixelColor(1, 1).lightness()
+    assert not open_window().commands["dark"].isChecked()

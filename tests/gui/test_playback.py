@@ -1,0 +1,100 @@
+import numpy as np
+import pygame
+import pytest
+from PySide6.QtCore import QObject
+
+from core.audio.practice import Practice
+from core.audio.soundtrack import RATE
+from gui.playback.player import Player
+from tests.driving import until, wait
+from tests.sounds import last_heard, places_heard, telltale_song
+
+SECONDS = 200
+
+
+@pytest.fixture(scope="module")
+def telltale():
+    return telltale_song(SECONDS)
+
+
+@pytest.fixture
+def recording(tmp_path, monkeypatch):
+    """What the device is given. It runs some 5% off the system's clock, far more than a real one."""
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
+    return tmp_path / "heard.raw"
+
+
+@pytest.fixture
+def player(qapp):
+    owner = QObject()
+    yield (player := Player(owner))
+    player.close()
+
+
+def picture_leads(player, recording, seconds):
+    leads = []
+    until(lambda: last_heard(recording))
+    wait(0.4)
+    player.moved.connect(note := lambda time: leads.append(time - last_heard(recording)))
+    wait(seconds)
+    player.moved.disconnect(note)
+    return float(np.median(leads))
+
+
+def test_the_picture_follows_the_recorded_sound(recording, player, telltale):
+    player.load(telltale)
+    player.play()
+    assert abs(picture_leads(player, recording, 2.5)) < 0.04
+    for place in (61.37, 181.5, 3.21):
+        player.seek(place)
+        assert abs(picture_leads(player, recording, 0.5)) < 0.04
+
+
+def test_the_delay_holds_the_picture_back(recording, player, telltale):
+    player.load(telltale)
+    player.delay = 0.2
+    player.play()
+    assert picture_leads(player, recording, 0.5) == pytest.approx(-0.2, abs=0.04)
+
+
+def test_a_loop_is_heard_without_a_gap_while_the_window_is_busy(recording, player, telltale):
+    player.load(telltale)
+    player.set_loop((10.0, 10.25))
+    player.play()
+    wait(0.5)
+    sum(range(30_000_000))  # Holds the GIL throughout.
+    until(lambda: np.count_nonzero(places_heard(recording)) > 1.5 * RATE)
+    heard = np.trim_zeros(places_heard(recording))
+    assert np.array_equal(heard, 10 * RATE + 1 + np.arange(len(heard)) % (RATE // 4))
+    assert 10 <= player.time <= 10.25
+
+
+def test_playing_stops_at_the_end_and_starts_over(player, telltale):
+    player.load(telltale)
+    player.set_practice(Practice(speed=1.25))
+    player.seek(SECONDS - 0.3)
+    player.play()
+    until(lambda: not player.playing)
+    assert player.time == SECONDS
+    player.play()
+    assert (player.playing, player.time) == (True, 0)
+
+
+def test_a_vanished_device_leaves_the_dance_playing(player, telltale):
+    player.load(telltale)
+    player.play()
+    pygame.mixer.quit()
+    until(lambda: player.is_silent and player.time > 0.3)
+    player.reconnect()
+    assert (player.is_silent, player.playing) == (False, True)
+
+
+def test_with_no_device_the_window_says_so_and_plays(open_window, project_file, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    window = open_window()
+    window.documents.open(project_file)
+    until(lambda: window.studio.project)
+    window.studio.player.play()
+    until(lambda: window.studio.player.time > 0.2)
+    assert window.transport.silent.isVisible()
