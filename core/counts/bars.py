@@ -64,7 +64,7 @@ def unhurried(cues: Cues, beats: Times) -> Times:
         return beats
     tempo = 60 / np.median(np.diff(beats))
     starts = peaks_at(cues.onsets, beats * RATE).mean(axis=1)
-    played = downbeats(2 * starts / (starts.mean() + 1e-9), 2)
+    played = downbeats(np.minimum(2 * starts / (starts.mean() + 1e-9), 4), 2)
     if tempo > 2 * _SLOW and np.delete(starts, played).sum() < starts[played].sum() / 8:
         return beats[played]
     if tempo < _BRISK:

@@ -36,11 +36,13 @@ def find_counts(
     if pulsing:
         beats = covering(evened(found), song.duration)
         evidence = bars.downbeat_evidence(cues, beats)
+        progress.report(0.93, "Finding the bars")
         if tracker == "madmom":
             metre: Metre = 4 if 2 * np.sum(places == 4) > np.sum(places == 3) else 3
             evidence[nearest(beats, found[places == 1])] += _MADMOMS_WORD
         else:
             metre = bars.find_metre(cues, beats, evidence)
+        progress.report(0.94, "Finding the bars")
         # Where the tempo jumps, the old bar is seldom finished.
         firmness = np.ones(len(beats))
         for jump in nearest(beats, [stretch.frames.start / RATE for stretch in stretches[1:]]):

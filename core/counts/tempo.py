@@ -70,7 +70,8 @@ def find_tempo(cues: Cues, progress: Progress = SILENT) -> tuple[list[Stretch], 
             edges.append(int(jump))
     parts = [slice(*ends) for ends in pairwise([*edges, cues.frames])]
     stretches = [Stretch(part, periods[window[part]], divisions[window[part]]) for part in parts]
-    return stretches, float(np.sort(clarity[windows, path])[len(path) // 2 :].mean())
+    sounding = np.sort(clarity[windows, path][repeats[:, 0] >= repeats[:, 0].max() / 2])
+    return stretches, float(sounding[len(sounding) // 2 :].mean())
 
 
 def has_pulse(cues: Cues, beats: Times, clarity: float) -> bool:

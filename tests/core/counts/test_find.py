@@ -98,6 +98,11 @@ def test_the_shortest_clips_are_counted(seconds):
         assert np.diff([0, *counts.beats, seconds]).max() < 1.1
 
 
+def test_a_long_silence_does_not_hide_the_pulse():
+    counts = counts_of(song_of(np.append(groove(steady(120, 6)), np.zeros(90 * RATE))))
+    assert (counts.has_pulse, round(counts.tempo)) == (True, 120)
+
+
 def test_the_volume_makes_no_difference():
     sound = groove(steady(104, 12))
     assert counts_of(song_of(sound / 128)) == counts_of(song_of(sound))
