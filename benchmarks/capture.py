@@ -4,10 +4,11 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
-from benchmarks.common import SHARED, analysed, table
+from benchmarks.common import SHARED, analysed, songs, table
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
 from core.body.performance import perform
@@ -33,9 +34,9 @@ def import_times() -> None:
     table(rows)
 
 
-def measured(analysis: Analysis, source: Path) -> list[float]:
+def measured(analysis: Analysis, source: Path | None) -> list[float]:
     """Skating, the lowest joint, beat alignment over chance, and the sharpest change at and between joins."""
-    take = make_take(analysis, Settings(own_moves=str(source)))
+    take = make_take(analysis, Settings(own_moves=str(source) if source else None))
     scores, dance = score(take, analysis.counts), take.dance
     assert isinstance(dance, BodyDance)
     times = np.arange(0, analysis.duration, 1 / FPS)
@@ -52,21 +53,25 @@ def measured(analysis: Analysis, source: Path) -> list[float]:
 
 
 def dances() -> None:
-    songs = [analysed(SHARED / "music" / name) for name in SONGS]
-    groups = {"the folder": [MOCAP]}
+    every = {path.name: analysed(path) for path in songs()}
+    groups: dict[str, list[tuple[Analysis, Path | None]]] = {
+        "the library": [(every[name], None) for name in SONGS],
+        "the folder, every song": [(analysis, MOCAP) for analysis in every.values()],
+    }
     for path in bvh_files(MOCAP):
-        groups.setdefault(f"each of {path.stem.rpartition('-')[0]}", []).append(path)
+        groups.setdefault(f"each of {path.stem.rpartition('-')[0]}", []).extend(
+            (every[n], path) for n in SONGS
+        )
     header = ["skating %, mean", "worst", "lowest joint, cm", "beat alignment / chance, mean", "worst"]
     rows: list[list[object]] = [["moves from", "dances", *header, "sharpest join, cm", "elsewhere"]]
-    for label, sources in groups.items():
-        skating, lowest, on_beat, joins, rest = np.transpose([measured(a, s) for s in sources for a in songs])
+    for label, cases in groups.items():
+        skating, lowest, on_beat, joins, rest = np.transpose([measured(*case) for case in cases])
         figures = [skating.mean(), skating.max(), lowest.min(), on_beat.mean(), on_beat.min()]
-        rows.append([label, len(skating), *figures, joins.max(), rest.max()])
+        rows.append([label, len(cases), *figures, joins.max(), rest.max()])
     table(rows)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["EIGHTCOUNT_HOME"] = home
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, EIGHTCOUNT_HOME=home):
         import_times()
-        dances()
+    dances()

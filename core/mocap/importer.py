@@ -69,7 +69,7 @@ def _moves_of(sharing: int, path: Path, progress: Progress) -> Arrays:
                 difficulty=1 if kind in ("step", "travel") else 2,
                 role=kind,
                 cues=cues(phrase),
-                tempo=(min(round(phrase.tempo / 2), 60), min(round(phrase.tempo * 1.7), 400)),
+                tempo=(min(max(round(phrase.tempo / 2), 20), 60), min(round(phrase.tempo * 1.7), 400)),
             )
             moves.append(move)
         kept = smooth_enough(moves, needed=counts <= 3, progress=part.part(0.6, 1))
