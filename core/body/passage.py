@@ -197,7 +197,7 @@ def _phrasing(move: Move, tempo: float) -> tuple[int, int, float, float]:
         return 2, 0, 0, 0.3
     if move.pace > 1:
         return 2, 0, amount / 2, 0
-    return (3, 1, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 143), amount, 0.7)
+    return (3, 1, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 134), amount, 0.7)
 
 
 def _cell_at(row: Footwork, count: float) -> int:
