@@ -11,8 +11,8 @@ from core.group.clashes import clashes
 from core.group.drafts import whole
 from core.group.floor import LEAST_MARGIN
 from core.group.paths import PASSING, formation_on, passing_distances
-from core.group.rows import overlapping
-from core.group.travel import UTMOST_SHARE, carries, in_reach, in_reach_at_best
+from core.group.rows import overlapping, track
+from core.group.travel import FASTEST, UTMOST_SHARE, carries, in_reach, in_reach_at_best
 from core.progress import SILENT, Progress
 from core.text import clock
 
@@ -107,7 +107,11 @@ def _with_own_choice(dance: BodyDance, dancer: int, formation: Formation) -> flo
     member, span = dance.cast[dancer], (formation.leave, formation.arrive)
     if not overlapping(member.pinned, *span):
         return np.inf
-    return UTMOST_SHARE * carries(dance, overlapping(member.cells, *span))
+    counts = np.arange(formation.leave, formation.arrive + 1)
+    ways = np.linalg.norm(np.diff(track(member.cells, counts), axis=0), axis=1)
+    hurry = (ways / np.diff(dance.beats[counts[0] : counts[-1] + 1])).max() / FASTEST
+    by_steps = UTMOST_SHARE * carries(dance, overlapping(member.cells, *span))
+    return min(by_steps, ways.sum() / hurry) if hurry > 1 else by_steps
 
 
 def _spots(dance: BodyDance, index: int, moved: dict[int, Floats]) -> Floats:

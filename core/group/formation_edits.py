@@ -13,6 +13,7 @@ from core.group.drafts import drafted, member, whole
 from core.group.formations import (
     dealt,
     formation_of,
+    given_out,
     present_spots,
     replaced,
     retimed,
@@ -30,7 +31,7 @@ from core.settings import Settings
 
 def move_dancer(dance: BodyDance, index: int, dancer: int, spot: Spot, *, settings: Settings) -> BodyDance:
     formation = unlocked(dance, index)
-    member(dance, dancer)
+    _on_stage(dance, dancer)
     if not np.all(np.abs(spot) <= FARTHEST):
         raise EightcountError(f"A spot must be within {FARTHEST:g} m of centre stage, not at {spot}.")
     spots = np.array(formation.spots)
@@ -45,8 +46,7 @@ def swap_dancers(
 ) -> BodyDance:
     """They swap parts too. With `onward`, they stay swapped in every later formation that is not locked."""
     unlocked(dance, index)
-    member(dance, one)
-    member(dance, other)
+    _on_stage(dance, one, other)
     later = range(index + 1, len(dance.formations)) if onward else ()
     indices, draft = [index, *(each for each in later if not dance.formations[each].locked)], dance
     for each in indices:
@@ -107,6 +107,12 @@ def remove_formation(dance: BodyDance, index: int, *, settings: Settings) -> Bod
     return _respaced(dance, draft, indices, settings)
 
 
+def _on_stage(dance: BodyDance, *dancers: int) -> None:
+    for dancer in dancers:
+        if member(dance, dancer).absent:
+            raise EightcountError(f"{dance.cast[dancer].name} is absent, and has no spot.")
+
+
 def _in_shape(dance: BodyDance, index: int, formation: Formation, shape: str) -> Formation:
     if shape not in SHAPES:
         raise EightcountError(f"There is no formation {shape[:MAX_NAME]!r}. Choose from {', '.join(SHAPES)}.")
@@ -121,12 +127,15 @@ def _in_shape(dance: BodyDance, index: int, formation: Formation, shape: str) ->
 
 
 def _given_out(dance: BodyDance, index: int, spots: Floats) -> Floats:
-    """To suit both neighbouring formations if that can be walked, and else the one before."""
-    others = [each for each in (index - 1, index + 1) if 0 <= each < len(dance.formations)] or [index]
-    neighbours = [present_spots(dance, dance.formations[each]) for each in others]
-    options = [dealt(spots, *neighbours), *(dealt(spots, neighbour) for neighbour in neighbours)]
-    return next(
-        (one for one in options if all(walkable(one, near, np.inf) for near in neighbours)), options[1]
+    """To suit both neighbouring formations, or just the one before if the next can be dealt again."""
+    others = [dance.formations[each] for each in (index - 1, index + 1) if 0 <= each < len(dance.formations)]
+    neighbours = [present_spots(dance, one) for one in others or [dance.formations[index]]]
+    order = given_out(spots, neighbours)
+    stuck = len(others) < 2 or others[1].locked or others[1].shape is None
+    return (
+        order
+        if stuck or all(walkable(order, near, np.inf) for near in neighbours)
+        else dealt(spots, neighbours[0])
     )
 
 
@@ -138,7 +147,7 @@ def _untangled_after(dance: BodyDance, index: int) -> tuple[BodyDance, list[int]
         starts, spots = present_spots(dance, dance.formations[later - 1]), present_spots(dance, formation)
         if formation.locked or formation.shape is None or walkable(starts, spots, np.inf):
             break
-        every = with_spots(dance, formation.spots, dealt(spots, starts))
+        every = with_spots(dance, formation.spots, _given_out(dance, later, spots))
         dance = replaced(dance, later, formation.but(spots=every))
         changed.append(later)
     return dance, changed

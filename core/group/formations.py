@@ -11,11 +11,14 @@ from core.errors import EightcountError
 from core.group.basics import Basics
 from core.group.drafts import drafted
 from core.group.layout import as_spots
-from core.group.paths import assignment
+from core.group.paths import PASSING, assignment, longest, passing_distances
 from core.group.shapes import SHAPES
 from core.group.travel import timed
 from core.group.words import area_name
 
+_SLACK = 1.0
+"""Metres by which the longest path may grow, so that dancers can keep their places."""
+_EXCHANGES = 12
 _DUET_LINE = "Side by side"
 TITLES = {
     _DUET_LINE,
@@ -46,6 +49,43 @@ def with_spots(dance: BodyDance, spots: Sequence[Spot], present: Floats) -> tupl
 def dealt(spots: Floats, *neighbours: Floats) -> Floats:
     """The spots in the order that makes the paths from and to the neighbouring formations shortest."""
     return spots[assignment(np.mean(neighbours, axis=0), spots)]
+
+
+def given_out(spots: Floats, neighbours: Sequence[Floats], habit: Floats | None = None) -> Floats:
+    """The spots in an order that can be walked from and to the neighbouring formations, if one is found.
+
+    Dancers get the spots nearest to their `habit` when that costs little.
+    """
+    wishes = [] if habit is None else [[habit], [habit, *neighbours]]
+    options = [dealt(spots, *wish) for wish in (*wishes, neighbours, *([one] for one in neighbours)) if wish]
+    if not neighbours:
+        return options[0] if options else spots
+    farthest = max(longest(options[len(wishes)], neighbour) for neighbour in neighbours) + _SLACK
+
+    def faults(order: Floats) -> Floats:
+        """(n,): how badly each dancer brushes past others, or how much too far they have to go."""
+        brushes = [np.maximum(PASSING - passing_distances(near, order), 0).sum(axis=1) for near in neighbours]
+        too_far = [np.maximum(np.linalg.norm(order - near, axis=1) - farthest, 0) for near in neighbours]
+        return np.sum(brushes, axis=0) + 0.02 * np.sum(too_far, axis=0)
+
+    order = min(options, key=lambda option: faults(option).sum())
+    # Between two formations that stay as they are, it may take a few exchanges to clear the paths.
+    for _ in range(_EXCHANGES):
+        wrong = faults(order)
+        if not wrong.any():
+            break
+        pairs = product(np.argsort(-wrong)[:2], range(len(order)))
+        better = min((_exchanged(order, *pair) for pair in pairs), key=lambda option: faults(option).sum())
+        if faults(better).sum() >= wrong.sum():
+            break
+        order = better
+    return order
+
+
+def _exchanged(spots: Floats, one: int, other: int) -> Floats:
+    exchanged = spots.copy()
+    exchanged[[one, other]] = spots[[other, one]]
+    return exchanged
 
 
 def replaced(dance: BodyDance, index: int, formation: Formation) -> BodyDance:

@@ -67,9 +67,9 @@ def presets(dancers: int, stage: Stage) -> dict[str, Floats]:
 
 def plainest(dancers: int, stage: Stage) -> str:
     """A shape that any cast can make on a stage that holds it."""
-    fitting = presets(dancers, stage)
-    plain = [shape for shape in ("windows", "line", "lines") if shape in fitting]
-    return max(plain, key=lambda shape: min(elbow_room(fitting[shape]), ENOUGH))
+    plain = {shape: laid_out(shape, dancers, stage) for shape in ("windows", "line", "lines")}
+    room = {shape: min(elbow_room(spots), ENOUGH) for shape, spots in plain.items() if spots is not None}
+    return max(room, key=room.__getitem__)
 
 
 @lru_cache(maxsize=512)

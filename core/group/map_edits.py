@@ -10,8 +10,10 @@ from core.choreography.repertoire import POSES, own_moves, repertoire
 from core.errors import EightcountError
 from core.group.arranging import arranged, widened
 from core.group.basics import Basics, basics_for
+from core.group.checks import plan_problems
 from core.group.choosing_relations import choose_relations
 from core.group.drafts import count_range, drafted, member, whole, with_cells
+from core.group.formations import replaced, retimed
 from core.group.own_moves import with_own_moves, with_own_parts
 from core.group.phrases import phrases_of
 from core.group.relations import RELATIONS, related, with_relations
@@ -138,8 +140,9 @@ def set_move(
     first, last = cells[0].start, cells[-1].end
     lead = tuple(Scissors(dance.moves, basics.groove).overlaid(dance.lead, cells))
     dance = drafted(with_cells(dance, "pinned", [(first, last)]), lead=lead)
-    if any(one.step is not None and one.leave < last and first < one.arrive for one in dance.formations):
-        return _pinned(dance, basics, cells, range(len(dance.cast)))
+    for index, formation in enumerate(dance.formations):
+        if formation.step is not None and formation.leave < last and first < formation.arrive:
+            return _in_travel(dance, basics, cells, index)
     # The voices of a canon come to it up to two bars late.
     late = 2 * basics.metre if any(one.kind in ("canon", "ripple") for one in dance.relations) else 0
     return arranged(dance, basics, [widened(dance, first, min(last + late, whole(dance)[1]))])
@@ -164,6 +167,18 @@ def _filling(
         return 2 * before + after
 
     return cells(min((old.mirrored, not old.mirrored), key=stumbles) if mirrored is None else mirrored)
+
+
+def _in_travel(dance: BodyDance, basics: Basics, cells: Sequence[Cell], index: int) -> BodyDance:
+    """Everybody takes the cells along on the way to a formation or, if that makes them late, goes earlier."""
+    pinned = _pinned(dance, basics, cells, range(len(dance.cast)))
+    formation, settled, arrive = dance.formations[index], dance.formations[index - 1].arrive, cells[0].start
+    late = any(problem.kind == "late" for problem in plan_problems(pinned, index))
+    if not late or formation.locked or arrive - settled < 2 * basics.metre:
+        return pinned
+    draft = replaced(dance, index, formation.but(leave=arrive - 1, arrive=arrive))
+    draft = retimed(draft, [index], basics, afresh=True)
+    return arranged(draft, basics, [widened(dance, settled, max(formation.arrive, cells[-1].end))])
 
 
 def _pinned(dance: BodyDance, basics: Basics, cells: Sequence[Cell], dancers: Sequence[int]) -> BodyDance:

@@ -31,6 +31,8 @@ from core.settings import Settings
 _SOLO_SIZE = 1.1
 _LAST_RESORT = -2.0
 _ENERGY, _CHANCE, _REACH = 1.5, 0.16, 0.6
+_AGAIN = 0.4
+"""Against the very move that is being replaced."""
 _KINSHIP, _CLONES, _PHRASING = 4.0, 0.8, 0.6
 
 
@@ -144,6 +146,8 @@ class _Chooser:
         # The lead has followed the music. A taste that goes by the lead's move returns when the music does.
         taste = _CHANCE * random.normal(size=(len(self.moves),) * 2)
         bias = self._merit + taste[lead] - _ENERGY * np.abs(self._energy[lead, None] - self._energy)
+        had = self._danced[dancers[0], counts]
+        bias[np.arange(len(counts)), had] -= _AGAIN * (had != lead)
         others = [dancer for dancer in dance.present if dancer not in dancers]
         if method != "moves-no-interaction":
             danced = np.vstack([lead, self._danced[others][:, counts]])

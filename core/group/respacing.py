@@ -8,13 +8,11 @@ from core.body.dance import BodyDance, Formation
 from core.body.skeleton import Floats
 from core.errors import EightcountError
 from core.group.floor import GRID, LEAST_MARGIN, TIGHTEST, standing_room
-from core.group.formations import TITLES, dealt, present_spots, title, with_spots
+from core.group.formations import TITLES, dealt, given_out, present_spots, title, with_spots
 from core.group.layout import ENOUGH, elbow_room, laid_out, plainest, spacing
-from core.group.paths import PASSING, longest, passing_distances, walkable
+from core.group.paths import PASSING, passing_distances, walkable
 
 _LEAST_ROOM = 1.4
-_SLACK = 1.0
-"""Metres by which the longest path may grow, so that dancers can keep their places."""
 
 
 def respaced(dance: BodyDance, newcomers: Sequence[int] = ()) -> tuple[Formation, ...]:
@@ -30,10 +28,10 @@ def respaced(dance: BodyDance, newcomers: Sequence[int] = ()) -> tuple[Formation
         if spots is None:
             shape, spots = _laid_out_again(dance, formation)
             after = kept[index + 1] if index + 1 < len(kept) else None
-            spots = _near_as_before(spots, old, before, after)
+            spots = given_out(spots, [near for near in (before, after) if near is not None], old)
             ours = formation.shape != shape or formation.name in TITLES
             formation = formation.but(shape=shape, name=title(shape, spots) if ours else formation.name)
-            if before is not None and not walkable(before, spots, np.inf):
+            if before is not None and not walkable(before, dealt(spots, before), np.inf):
                 # On a stage so full that nobody can pass, they stay where they are.
                 last = formations[-1]
                 formation, spots = formation.but(name=last.name, shape=last.shape, place=last.place), before
@@ -110,16 +108,3 @@ def _laid_out_again(dance: BodyDance, formation: Formation) -> tuple[str, Floats
     if spots is None or elbow_room(spots) < min(_LEAST_ROOM, elbow_room(fallback)):
         return plain, fallback
     return formation.shape or plain, spots
-
-
-def _near_as_before(spots: Floats, old: Floats, before: Floats | None, after: Floats | None) -> Floats:
-    """Given out by the old spots if that can be walked, and else more and more by the neighbours."""
-    neighbours = [one for one in (before, after) if one is not None]
-    if not neighbours:
-        return dealt(spots, old)
-    options = [dealt(spots, old), dealt(spots, old, *neighbours), dealt(spots, *neighbours)]
-    options += [dealt(spots, neighbour) for neighbour in neighbours]
-    farthest = max(longest(options[2], neighbour) for neighbour in neighbours) + _SLACK
-    return next(
-        (one for one in options if all(walkable(one, near, farthest) for near in neighbours)), options[3]
-    )

@@ -113,6 +113,17 @@ def test_the_leads_move_is_set_for_everybody_in_a_travel_too(dance):
         assert_sound(edited)
 
 
+def test_a_travel_makes_way_for_a_move_that_stays_on_the_spot(dance):
+    index, travel = next((index, one) for index, one in enumerate(dance.formations) if one.step)
+    edited = dance
+    for count in range(travel.arrive - 1, travel.leave - 1, -4):
+        edited = edits.set_move(edited, count, library()["plie"], settings=SETTINGS)
+    assert edited.formations[index].arrive < travel.arrive
+    assert moves_by_count(edited.cast[0].cells)[travel.arrive - 1] == "plie"
+    assert_sound(edited)
+    assert not problems(edited)
+
+
 def test_standing_still_instead_of_travelling_is_shown_as_late(dance):
     index, travel = next((index, one) for index, one in enumerate(dance.formations) if one.step)
     farthest = int(np.abs(np.subtract(travel.spots, dance.formations[index - 1].spots)).sum(axis=1).argmax())
