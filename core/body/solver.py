@@ -73,6 +73,10 @@ def solve(values: Floats, ground: Ground) -> Poses:
     turnout = values[:, _TURNOUT].sum(axis=1) / 2
     turn = about(1, values[:, _FACING])
     centre = _within_reach(ground, level, written * (1 - ease(values[:, _GESTURE] * ground.free).T))
+    # Captured motion strays far from its line, so its shift is on the stage's axes and does not spin with it.
+    shift = values[:, [_SHIFT_X, _SHIFT_Z]]
+    centre += shift * captured[:, None]
+    shift *= written[:, None]
     feet = (ground.feet - centre[:, None]) @ turn[:, ::2, ::2]
     stride = np.tanh(1.4 * (feet[:, 0, 1] - feet[:, 1, 1])) * written
     dip = bounce * ground.pulse - np.minimum(ground.spring, 0)
@@ -94,9 +98,9 @@ def solve(values: Floats, ground: Ground) -> Poses:
     lean = rotations[:, 2, :, 1] * written[:, None]
     behind = written * (0.085 - 0.6 * np.maximum(level, 0))
     pelvis = side_by_side(
-        values[:, _SHIFT_X] + 0.042 * sway - 0.13 * lean[:, 0] - behind * ground.side * np.sin(turnout),
+        shift[:, 0] + 0.042 * sway - 0.13 * lean[:, 0] - behind * ground.side * np.sin(turnout),
         STANDING + level + np.maximum(ground.spring, 0),
-        values[:, _SHIFT_Z] - behind * np.cos(turnout) - 0.12 * squat - 0.25 * dip - 0.13 * lean[:, 2],
+        shift[:, 1] - behind * np.cos(turnout) - 0.12 * squat - 0.25 * dip - 0.13 * lean[:, 2],
     )
     legs = _legs(values.T[_LEGS].transpose(0, 2, 1), pelvis, rotations[:, 0], feet, dip, written, ground)
     hips_aside = (

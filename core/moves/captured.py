@@ -34,7 +34,7 @@ def captured_move(poses: Poses, contacts: NDArray[np.bool_], *, counts: int, **f
 
     travel = positions[-RATE - 1, 0] * [1, 0, 1]
     line = clamp((times + 0.5) / (counts - 0.5), 0.0, 1.0)[:, None] * travel
-    shift = ((positions[:, 0] - line)[:, None] @ about(1, facing))[:, 0, ::2]
+    shift = (positions[:, 0] - line)[:, ::2]
     tracks = {
         "facing": facing[:, None],
         "level": positions[:, 0, 1:2] - STANDING,
