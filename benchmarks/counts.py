@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import librosa
@@ -19,7 +20,7 @@ import numpy as np
 from benchmarks.common import SHARED, table
 from core.analysis.spectrum import RATE
 from core.audio.decode import load_song
-from core.audio.song import Song
+from core.audio.song import Samples, Song
 from core.counts.find import find_counts
 from core.counts.grid import Times, halved, nearest
 from core.counts.model import Counts
@@ -63,9 +64,24 @@ def chart_rows(path: Path, counts: Counts, theirs: Times) -> Iterator[list[objec
         yield [path.stem, *agreement(counts, chart), at_any_level(chart[:, 0], theirs), on_chart]
 
 
+def mix_row(songs: list[Samples], references: list[Times], seconds_apart: float) -> list[object]:
+    """All the songs joined into one mix, whose tempo jumps at every join."""
+    mono = np.concatenate(songs)
+    edges = np.cumsum([0, *map(len, songs)]) / RATE
+    began = time.process_time()
+    counts = find_counts(Song(np.broadcast_to(mono[:, None], (len(mono), 2)), RATE, Path("mix")), mono)
+    seconds, beats = time.process_time() - began, np.array(counts.beats)
+    scores = [
+        at_any_level(reference[:, 0], beats[(beats >= start) & (beats < end)] - start)
+        for reference, (start, end) in zip(references, pairwise(edges), strict=True)
+    ]
+    return [counts.duration / 60, float(np.mean(scores)), seconds, seconds / seconds_apart]
+
+
 def main(folder: Path) -> None:
     librosa.beat.beat_track(y=librosa.clicks(times=np.arange(9) / 2), sr=RATE)  # It compiles on first use.
     rows: list[list[object]] = []
+    monos, references = [], []
     charted: list[list[object]] = []
     scores: dict[str, list[tuple[float, ...]]] = {"whole": []}
     for path in sorted(path for path in folder.iterdir() if path.suffix in (".ogg", ".mp3", ".wav")):
@@ -73,6 +89,8 @@ def main(folder: Path) -> None:
             continue
         song, reference = load_song(path), np.loadtxt(path.with_suffix(".madmom"))
         mono = song.mono(RATE)
+        monos.append(mono)
+        references.append(reference)
         began = time.process_time()
         counts = find_counts(song, mono)
         counted = time.process_time()
@@ -93,6 +111,8 @@ def main(folder: Path) -> None:
     table([header, *rows, ["mean", "", "", *means.pop("whole")]])
     table([["mean of the songs", *measures], *([name, *mean] for name, mean in means.items())])
     table([["against a chart", *measures, "librosa's beat F", "section starts on the chart's"], *charted])
+    mix = mix_row(monos, references, sum(score[4] for score in scores["whole"]))
+    table([["as one mix, minutes", "beat F", "CPU s", "CPU against the songs apart"], mix])
 
 
 if __name__ == "__main__":
