@@ -66,7 +66,7 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         shot = shot._replace(target=(x, 0, z), still=False)
     else:
         shot = _group_shot(dance, look.view, aspect, look.inset)
-        few = len(dance.present) <= (_MOST_FOLLOWED if aspect > 1 else _MOST_FOLLOWED_UPRIGHT)
+        few = len(dance.present) <= (_MOST_FOLLOWED if aspect > 0.8 else _MOST_FOLLOWED_UPRIGHT)
         if few and look.view not in ("top", "orbit") and not look.inset:
             shot = _closer(shot, _boxes(dance, shot), t, aspect)
     if look.view == "orbit":
