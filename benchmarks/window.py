@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import psutil
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
@@ -64,7 +63,7 @@ class Watch(QObject):
 
 @contextmanager
 def fresh_window() -> Iterator[tuple[Window, Watch, Path]]:
-    with empty_home() as home, patch("gui.studio.documents.madmom_installed", lambda: False):
+    with empty_home() as home:
         window = Window()
         window.resize(1600, 900)
         window.studio.failed.connect(lambda error: print(error, file=sys.stderr))

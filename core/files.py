@@ -20,6 +20,8 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
     drafts = [target.with_name(f".eightcount-{secrets.token_hex(6)}.part") for target in targets]
     try:
         _sweep(targets[0].parent)
+        if any(target.exists() and not os.access(target, os.W_OK) for target in targets):
+            raise PermissionError("it is read-only")
         for draft in drafts:
             draft.touch(exist_ok=False)
         yield drafts

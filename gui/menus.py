@@ -69,9 +69,9 @@ def _file(window: "Window", needs: _Needs) -> Menu:
     def export(suffix: str) -> None:
         ExportDialog(window, studio, files, suffix).open()
 
-    def is_excerpt() -> object:
+    def is_partial() -> object:
         link = studio.project and studio.project.song
-        return needs.project() and link and (link.start or not link.whole)
+        return needs.song() and (not link or link.start or not link.whole)
 
     return [
         Do("open", "Open a song or project…", "Ctrl+O", files.choose_file),
@@ -81,7 +81,7 @@ def _file(window: "Window", needs: _Needs) -> Menu:
         None,
         Do("excerpt", "Dance only the selection", "Ctrl+K", files.open_excerpt,
            lambda: needs.song() and studio.selection, icon="scissors"),
-        Do("whole", "Dance the whole song", "Ctrl+Shift+K", files.open_whole_song, is_excerpt),
+        Do("whole", "Dance the whole song", "Ctrl+Shift+K", files.open_whole_song, is_partial),
         None,
         Do("save", "Save", "Ctrl+S", files.save, needs.project),
         Do("save-as", "Save as…", "Ctrl+Shift+S", files.save_as, needs.project),

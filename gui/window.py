@@ -51,7 +51,11 @@ class Window(QMainWindow):
         self.studio = studio = Studio(self)
         studio.player.delay = self.preferences.delay
         self.figures, self.proposer = Figures(studio), Proposer(studio)
-        self.editor, self.counter, self.rehearsal = Editor(studio), Counter(studio), Rehearsal(studio)
+        self.editor, self.counter, self.rehearsal = (
+            Editor(studio, self.proposer),
+            Counter(studio),
+            Rehearsal(studio),
+        )
         self.documents = Documents(self, studio, self.proposer, self.preferences)
         self.commands = Commands(self, menus(self))
         self._browsing = self._may_close = False

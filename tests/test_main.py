@@ -11,6 +11,7 @@ import pytest
 
 from core.project.file import read_project
 from main import main
+from tests.madmom_alias import alias_madmom
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,7 +19,6 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch, demo_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("core.counts.madmom_tracker.madmom_installed", lambda: False)
 
     def run(line, *more):
         status = main(
@@ -150,3 +150,31 @@ def test_a_stopped_export_keeps_the_old_video(project_file, tmp_path, how):
         assert "Traceback" not in process.communicate()[1]
     assert (bool(process.returncode), video.read_text()) == (True, "old")
     assert how == "SIGKILL" or not list(tmp_path.glob("*.part"))
+
+
+@pytest.mark.parametrize("tracker", ["builtin", "madmom"])
+def test_a_synced_baseline_uses_madmom_where_installed_and_records_which(
+    demo_path, tmp_path, monkeypatch, tracker
+):
+    if tracker == "madmom":
+        alias_madmom(tmp_path / "packages", monkeypatch)
+    path = tmp_path / "a.eightcount"
+    assert (
+        main(
+            [
+                "generate",
+                str(demo_path),
+                "--method",
+                "ss",
+                "--start",
+                "12",
+                "--duration",
+                "6",
+                "-o",
+                str(path),
+            ]
+        )
+        == 0
+    )
+    project = read_project(path)
+    assert (project.named(None).take.tracker, project.counts.tempo) == (tracker, pytest.approx(112, abs=2))

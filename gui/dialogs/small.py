@@ -54,6 +54,8 @@ def borrow(parent: QWidget, studio: Studio, editor: Editor) -> None:
 def set_delay(parent: QWidget, player: Player, preferences: Preferences) -> None:
     delay = Number("Delay", 0, 1000, 1000 * player.delay, unit=" ms")
     delay.setSingleStep(10)
+    if not player.playing:
+        player.play()
     delay.valueChanged.connect(lambda value: setattr(player, "delay", value / 1000))
     text = note(
         "Wireless speakers play late, often by 150 to 250 ms. While the song plays, raise this until the "

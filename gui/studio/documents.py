@@ -172,6 +172,7 @@ class Documents(QObject):
         again = partial(self._open_project, path, orphan=orphan)
 
         def opened() -> None:
+            self._proposer.adopt_cast()
             if orphan:
                 self.saver.adopt(orphan)
                 return

@@ -12,15 +12,15 @@ from core.paper.dance import LineDance
 from core.project.locks import outside, with_span
 from core.project.model import Entry
 from gui.studio import tasks
-from gui.studio.proposer import new_seed
+from gui.studio.proposer import Proposer, new_seed
 from gui.studio.studio import Studio
 from gui.work.lane import Job
 
 
 class Editor(QObject):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, proposer: Proposer) -> None:
         super().__init__(studio)
-        self._studio = studio
+        self._studio, self._proposer = studio, proposer
         self._dragged: tuple[int, int] | None = None
         self._preview: Job | None = None
 
@@ -146,7 +146,9 @@ class Editor(QObject):
 
     def _redo(self, span: Span) -> None:
         if self._has_unlocked(span):
-            self._studio.edit_take("Redo the dance", editing.redo, [span], seed=new_seed(), locks=self._locks)
+            self._studio.edit_take(
+                "Redo the dance", tasks.redone, span, new_seed(), self._locks, self._proposer.settings.banned
+            )
 
     def _has_unlocked(self, span: Span) -> bool:
         if not (free := outside([span], self._locks)):

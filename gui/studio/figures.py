@@ -11,13 +11,13 @@ from PySide6.QtCore import QObject, Signal
 from core.audio.song import Samples
 from core.generate import dance_overview
 from core.metrics.scores import Scores, score
+from core.model import Model
 from core.take import Take
 from gui.studio import tasks
 from gui.studio.studio import Studio
 from gui.work.lane import Job
 
 _KEPT = 48
-_MOST_WAITING = 30
 
 
 class Figures(QObject):
@@ -32,8 +32,9 @@ class Figures(QObject):
         """A folder of captured dancing, for FID."""
         # Each result is kept with its subjects, which keeps their ids from being used again.
         self._results: LRUCache[Hashable, tuple[Any, object]] = LRUCache(_KEPT)
-        self._pending: dict[Hashable, Job] = {}
+        self._pending: dict[Hashable, tuple[Job, tuple[object, ...]]] = {}
         studio.song_changed.connect(self._results.clear)
+        studio.changed.connect(self._drop_unwanted)
 
     def scores(self, take: Take) -> Scores | None:
         return self._get(score, take, self._studio.counts)
@@ -45,10 +46,10 @@ class Figures(QObject):
         return self._get(tasks.reference_figures, self.reference, *takes, title="Measuring FID")
 
     def _get(self, function: Callable[..., Any], *subjects: object, title: str = "") -> Any:
-        key = (function, *(id(subject) if hasattr(subject, "but") else subject for subject in subjects))
+        key = (function, *(id(subject) if isinstance(subject, Model) else subject for subject in subjects))
         if key in self._results:
             return self._results[key][0]
-        if key in self._pending or None in subjects:
+        if None in subjects or (key in self._pending and not self._pending[key][0].cancelled):
             return None
 
         def done(result: object) -> None:
@@ -59,10 +60,17 @@ class Figures(QObject):
             done(None)
             self._studio.failed.emit(error)
 
-        lane = self._studio.figures
-        self._pending[key] = job = Job(title, lambda: partial(function, *subjects), done, failed=failed)
-        job.ended = lambda: self._pending.pop(key)
-        # The newest request is for what is on screen now.
-        lane.submit(job, first=True)
-        lane.cancel(*list(self._pending.values())[:-_MOST_WAITING])
+        job = Job(title, lambda: partial(function, *subjects), done, failed=failed)
+        job.ended = lambda: self._pending.pop(key, None) if not job.cancelled else None
+        self._pending[key] = job, subjects
+        # Matrices take a moment, scores much longer.
+        self._studio.figures.submit(job, first=function is dance_overview)
         return None
+
+    def _drop_unwanted(self) -> None:
+        """Scoring a large cast takes a while, and is wasted on a take that has left the stage."""
+        wanted = {id(entry.take) for entry in self._studio.shown} | {id(self._studio.counts)}
+        for key, (job, subjects) in list(self._pending.items()):
+            if any(isinstance(subject, Model) and id(subject) not in wanted for subject in subjects):
+                self._studio.figures.cancel(job)
+                del self._pending[key]

@@ -55,6 +55,8 @@ class Proposer(QObject):
         """For the next take. Its seed is used only if `fixed_seed`."""
         self.fixed_seed = False
         self.visual: str | None = None
+        self._last_cast: tuple[str, dict[str, Any]] | None = None
+        studio.changed.connect(self._follow_cast)
 
     def adjust(self, **changes: Any) -> None:
         self.settings = self.settings.but(**changes)
@@ -65,6 +67,21 @@ class Proposer(QObject):
         if entry := self._studio.entry:
             self.settings, self.visual = entry.take.settings, entry.visual
             self.settings_changed.emit()
+
+    def adopt_cast(self) -> None:
+        """Make the next take for the current take's dancers and stage."""
+        if self._last_cast:
+            self.adjust(**self._last_cast[1])
+
+    def _follow_cast(self) -> None:
+        """Naming the dancers or resizing the stage of one take holds for the takes made after it."""
+        entry, before = self._studio.entry, self._last_cast
+        self._last_cast = None
+        if entry and entry.take.dance.kind == "body":
+            cast = entry.take.settings.model_dump(include={"dancers", "names", "stage"})
+            self._last_cast = (entry.id, cast)
+            if before and before[0] == entry.id and before[1] != cast:
+                self.adopt_cast()
 
     def fill_gallery(self) -> None:
         """The first take has the machine to itself; the others follow it."""

@@ -119,6 +119,25 @@ def dragged(take: Take, analysis: Analysis, step: int, state: int, locks: Sequen
     return Draft(moved, dance_overview(moved, analysis.duration, _DRAFT_PIXELS))
 
 
+def redone(
+    take: Take,
+    analysis: Analysis,
+    span: Span,
+    seed: int,
+    locks: Sequence[Span],
+    banned: Sequence[str],
+    progress: Progress,
+) -> Take:
+    """Moves banned since the take was made stay out of what is redone."""
+    settings = take.settings
+    if take.dance.kind == "body":
+        required = tuple(key for key in settings.required if key not in banned)
+        settings = settings.but(banned=tuple(dict.fromkeys([*settings.banned, *banned])), required=required)
+    return editing.redo(
+        take.but(settings=settings), analysis, [span], seed=seed, locks=locks, progress=progress
+    )
+
+
 def spliced(take: Take, analysis: Analysis, other: Take, span: Span, locks: Sequence[Span]) -> Take:
     return editing.splice(take, other, analysis, span, locks=locks)
 

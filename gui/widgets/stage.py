@@ -23,6 +23,13 @@ from renderers.palette import CHALK, NIGHT
 from renderers.scene import Scene
 
 _TOAST_MS = 4500
+# By whether the song has been analysed, and whether work is under way.
+_EMPTY = {
+    (False, True): "Finding the counts. You can listen meanwhile.",
+    (False, False): "Drag over the waveform to dance an excerpt, or choose File › Dance the whole song.",
+    (True, True): "Making a dance…",
+    (True, False): "No takes yet. Choose Surprise me, or make one.",
+}
 
 
 class Screen(QWidget):
@@ -85,6 +92,7 @@ class Stage(Screen):
         for signal in (studio.changed, studio.view_changed):
             signal.connect(self._refresh)
         figures.ready.connect(self.redraw)
+        studio.asked.changed.connect(self._explain_emptiness)
         studio.told.connect(self.tell)
 
     def tell(self, text: str) -> None:
@@ -140,11 +148,13 @@ class Stage(Screen):
 
     def _refresh(self) -> None:
         studio = self._studio
-        if not studio.project:
-            self.placeholder = "Finding the counts. You can listen meanwhile."
-        else:
-            self.placeholder = "No takes yet. Choose Surprise me, or make one."
         self.show_scene(studio.scene())
+        self._explain_emptiness()
+
+    def _explain_emptiness(self) -> None:
+        self.placeholder = _EMPTY[bool(self._studio.project), bool(self._studio.asked.jobs)]
+        if not self.scene:
+            self.update()
 
     def _places(self) -> list[QRectF]:
         return scene_rects(QRectF(self.rect()), self.scene) if self.scene else []

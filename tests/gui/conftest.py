@@ -18,7 +18,6 @@ def settle():
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch):
     """Makes real windows. A test fails on a bug in a child, or on a thread or process left running."""
-    monkeypatch.setattr("gui.studio.documents.madmom_installed", lambda: False)
     for module in ("gui.preferences", "gui.studio.saver"):
         monkeypatch.setattr(f"{module}.data_folder", lambda: tmp_path / "data")
     threads, children = set(threading.enumerate()), set(multiprocessing.active_children())

@@ -15,6 +15,9 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
+from core.audio.decode import load_song
+from core.group.cast_edits import rename_dancer
+from core.settings import Settings
 from gui.widgets.card import star_rect
 from tests.driving import (
     LEFT,
@@ -31,6 +34,8 @@ from tests.driving import (
     until,
     will_choose,
 )
+from tests.madmom_alias import alias_madmom
+from tests.sounds import write_sound
 
 
 def names(window):
@@ -188,3 +193,24 @@ def test_the_theme_changes_and_is_remembered(window, open_window):
     press(window, "dark")
     assert dark < 60 < 200 < window.timeline.grab().toImage().pixelColor(1, 1).lightness()
     assert not open_window().commands["dark"].isChecked()
+
+
+def test_madmom_refines_the_counts_while_the_first_take_plays(open_window, demo_path, tmp_path, monkeypatch):
+    alias_madmom(tmp_path / "packages", monkeypatch)
+    monkeypatch.setattr("gui.studio.proposer.first_proposals", lambda counts: [(Settings(method="sr"), None)])
+    song, window = load_song(demo_path, start=12, duration=8), open_window()
+    drop(window, write_sound(tmp_path / "clip.wav", song.samples, song.rate))
+    until(lambda: window.studio.entry)
+    assert (window.studio.take.tracker, bool(window.studio.listener.jobs)) == ("builtin", True)
+    settle(window)
+    assert (window.studio.counts.tracker, window.studio.take.tracker) == ("madmom", "madmom")
+    assert not window.banner.isVisible()
+
+
+def test_the_next_take_is_for_the_cast_as_it_was_last_edited(window):
+    click_take(window, 2)
+    press(window, "tab-4")
+    window.studio.edit_dance("Rename", rename_dancer, 1, "舞")
+    settle(window, figures=False)
+    do(window, "surprise")
+    assert [dancer.name for dancer in window.studio.take.dance.cast] == ["Dancer 1", "舞", "Dancer 3"]
