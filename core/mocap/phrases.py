@@ -12,7 +12,7 @@ from core.mocap.geometry import at_rows, headings, length
 from core.moves.captured import RATE
 from core.progress import SILENT, Progress
 
-_ACCENT = 0.6
+_ACCENT = 0.45
 """How much slower the capture runs as it passes a count, so that its motion beats show at any tempo."""
 _STILL, _FARTHEST = 0.04, 1.25
 """Metres a count."""
