@@ -16,7 +16,7 @@ from core.group.floor import GRID, standing_room
 from core.group.formations import dealt, retimed, title, with_spots
 from core.group.layout import FARTHEST_SHIFT, elbow_room, hidden, laid_out, presets
 from core.group.paths import walkable
-from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
+from core.group.phrases import Phrase, chances, kinds_of, phrase_music, returning, returns
 from core.group.rows import boundary, overlapping
 from core.group.travel import carries, easy_distance, usual_counts
 from core.moves.traits import traits
@@ -137,7 +137,7 @@ def _vocabulary(options: Sequence[Option], near: float, farthest: float, progres
     joins = (
         0.6 * np.exp(-((usual / 0.8) ** 2)) + 0.3 * _one_shape(options) + 0.5 * (most > near) + 0.03 * most
     )
-    return Vocabulary(np.exp(-((usual / 1.8) ** 2)), joins)
+    return Vocabulary(np.exp(-((usual / 2.5) ** 2)), joins)
 
 
 def _one_shape(options: Sequence[Option]) -> Floats:
@@ -159,15 +159,16 @@ def _problem(
     # Loud music comes forward and spreads out; quiet music draws back and in.
     bold = np.array([option.spots[:, 1].mean() + option.spots[:, 0].std() for option in options])
     bold = (bold - bold.mean()) / max(float(bold.std()), 0.1)
-    music = kinds_of(phrases)
-    chance = np.random.default_rng([settings.seed, 62]).normal(size=(music.max() + 1, len(options)))[music]
+    chance = chances(phrases, len(options), settings.seed)
     bias = bias + 0.15 * np.outer([phrase.loudness for phrase in phrases], bold) + 0.18 * chance
     if len(dance.present) == 1:
         bias[0] -= [np.abs(option.place).sum() for option in options]
-    bias[[0, -1]] -= [0.5 * abs(option.place[0]) + 0.2 * (option.place[1] < 0) for option in options]
+    # The first and last pictures are centred and symmetric, if there are enough dancers to tell.
+    slanting = [option.shape.startswith("diagonal") and len(option.spots) > 2 for option in options]
+    bias[[0, -1]] -= 0.5 * np.array([abs(option.place[0]) for option in options]) + 0.5 * np.array(slanting)
 
     alike, different = returns(phrases)
-    variety = -(2.0 * _one_shape(options) + 1.5 * vocabulary.likeness) / max(music.max(), 3)
+    variety = -(2.0 * _one_shape(options) + 2.0 * vocabulary.likeness) / max(kinds_of(phrases).max(), 2)
     pulls = (Pull(alike, np.eye(len(options))), Pull(different, variety))
     return Problem(phrase_music(dance, analysis, phrases), vocabulary, bias, pulls=pulls)
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Relation, RelationKind
 from core.group.paths import formation_on
-from core.group.phrases import Phrase, kinds_of, phrase_music, returning, returns
+from core.group.phrases import Phrase, chances, phrase_music, returning, returns
 from core.group.relations import RELATIONS, related, with_relations
 from core.search.problem import Problem, Pull, Vocabulary
 from core.settings import Settings
@@ -53,8 +53,7 @@ def choose_relations(
     heard = np.array([(phrase.loudness, phrase.sharpness) for phrase in phrases])
     # The control leaves the music most say in the middle of its range, and none at the ends.
     freedom = 4 * together * (1 - together)
-    music = kinds_of(phrases)
-    chance = np.random.default_rng([settings.seed, 61]).normal(size=(music.max() + 1, len(kinds)))[music]
+    chance = chances(phrases, len(kinds), settings.seed)
     bias = freedom * (heard @ np.array([_LIKES[kind] for kind in kinds]).T + 0.08 * chance)
     shapes = [dance.formations[formation_on(dance, phrase.first)].shape or "" for phrase in phrases]
     bias += freedom * np.array([[_SUITS.get(kind, {}).get(shape, 0) for kind in kinds] for shape in shapes])

@@ -12,6 +12,7 @@ from scipy import sparse
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
 from core.body.skeleton import Floats
+from core.counts.model import Counts, Eight
 from core.group.drafts import nearest_count, whole
 from core.group.rows import boundary
 from core.progress import SILENT, Progress
@@ -41,23 +42,15 @@ class Phrase(NamedTuple):
 
 def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
     """They cover the dance, and start between the lead's moves."""
-    counts, (first, last) = analysis.counts, whole(dance)
+    counts, last = analysis.counts, whole(dance)[1]
     eights = [eight for eight in counts.eights if eight.number and eight.length > counts.metre]
     length = 4 if 4 * counts.phrase * 60 / counts.tempo >= _LEAST_SECONDS else 8
     while length > 2 and len(eights) < 3 * length:
         length //= 2
-
-    starts: dict[int, Music] = {}
-    for label, run in groupby(eights, key=lambda eight: counts.sections[eight.section].label):
-        number = 0
-        for _, section in groupby(run, key=lambda eight: eight.section):
-            rows = list(section)
-            for eight in rows[: max(len(rows) - length // 2, 1) : length]:
-                start = boundary(dance.lead, nearest_count(dance, eight.start))
-                starts[start if starts else first] = (label, number % _CYCLE)
-                number += 1
-
-    kept = _spread(starts or {first: ("", 0)}, last, min(length, 4) * counts.phrase)
+    kept = _starts(dance, counts, eights, length)
+    if length > 4 and len(set(kept.values())) < _CYCLE:
+        # Too few pictures for a whole song is worse than changing them soon.
+        kept = _starts(dance, counts, eights, 4)
     edges = [*kept, last]
     times = [dance.beats[edge] for edge in edges]
     loudness = _relative(step_means(np.maximum(analysis.loudness, -45), times), 3.0)
@@ -68,6 +61,21 @@ def phrases_of(dance: BodyDance, analysis: Analysis) -> list[Phrase]:
             pairwise(edges), kept.values(), loudness.tolist(), sharpness.tolist(), strict=True
         )
     ]
+
+
+def _starts(dance: BodyDance, counts: Counts, eights: Sequence[Eight], length: int) -> dict[int, Music]:
+    """The first count of each phrase of `length` eights, and its music."""
+    first, last = whole(dance)
+    starts: dict[int, Music] = {}
+    for label, run in groupby(eights, key=lambda eight: counts.sections[eight.section].label):
+        number = 0
+        for _, section in groupby(run, key=lambda eight: eight.section):
+            rows = list(section)
+            for eight in rows[: max(len(rows) - length // 2, 1) : length]:
+                start = boundary(dance.lead, nearest_count(dance, eight.start))
+                starts[start if starts else first] = (label, number % _CYCLE)
+                number += 1
+    return _spread(starts or {first: ("", 0)}, last, min(length, 4) * counts.phrase)
 
 
 def _spread(starts: dict[int, Music], last: int, usual: int) -> dict[int, Music]:
@@ -115,6 +123,14 @@ def returning(problem: Problem, phrases: Sequence[Phrase], seed: int, progress: 
     usual = np.array([np.bincount(tokens[music == kind]).argmax() for kind in range(music.max() + 1)])[music]
     bias = _RETURN * np.eye(len(problem.vocabulary.joins))[usual] + problem.bias
     return closest(replace(problem, bias=bias)).tokens
+
+
+def chances(phrases: Sequence[Phrase], tokens: int, seed: int) -> Floats:
+    """(n, tokens) of normal noise that is the same wherever the music is, and differs from song to song."""
+    music = kinds_of(phrases)
+    return np.random.default_rng([seed, tokens, phrases[-1].last]).normal(size=(music.max() + 1, tokens))[
+        music
+    ]
 
 
 def kinds_of(phrases: Sequence[Phrase]) -> Indices:
