@@ -21,6 +21,7 @@ from gui.window import Window
 from gui.work.lane import Job
 from renderers.exports import export
 from renderers.job import ExportJob
+from tests import driving
 from tests.driving import settle, until, wait
 
 FIRST_PAINT = """
@@ -109,11 +110,11 @@ def features(size: str, song: Path) -> None:
             call = partial(export, ExportJob(studio.song, scene, span=(0, 10)), home / "a.mp4")
             studio.exports.submit(Job("Exporting", lambda: call))
 
-        measure("drop to first take", reopen, lambda: until(lambda: studio.entry, 600))
+        measure("drop to first take", reopen, lambda: until(lambda: studio.entry))
         measure(
             "open it again",
             reopen,
-            lambda: until(lambda: not window.documents.reading and studio.project, 600),
+            lambda: until(lambda: not window.documents.reading and studio.project),
         )
         measure("make the seven methods", commands["seven"].trigger)
         measure("play seven panes", lambda: None, partial(wait, 5))
@@ -201,6 +202,7 @@ def memory(minutes: float) -> None:
 if __name__ == "__main__":
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    driving.PATIENCE = 1800
     app = QApplication([])
     if sys.argv[1:2] == ["memory"]:
         memory(float(sys.argv[2]) if sys.argv[2:] else 60)

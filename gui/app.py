@@ -24,7 +24,8 @@ def launch(file: Path | None) -> int:
         raise EightcountError(
             "There is no display to open the window on. See eightcount --help for the commands."
         )
-    app = QApplication(["eightcount"], applicationName="Eightcount")
+    app = QApplication(["eightcount"])
+    app.setApplicationName("Eightcount")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     window = Window()
     start(window, file)

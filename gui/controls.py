@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QWheelEvent
@@ -23,8 +23,15 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 
+Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | None
 """None is a stretch."""
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -56,7 +63,8 @@ def menu_text(text: str) -> str:
 def button(
     text: str, on_click: Callable[[], object], icon: str | None = None, primary: bool = False
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QPushButton(text, autoDefault=False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setProperty("primary", primary)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if primary else "text"))
@@ -65,14 +73,16 @@ def button(
 
 
 def icon_button(icon: str, tip: str, on_click: Callable[[], object]) -> QToolButton:
-    made = QToolButton(icon=theme.icon(icon), iconSize=QSize(20, 20), toolTip=tip, accessibleName=tip)
+    made = _flat_button(tip)
+    made.setIcon(theme.icon(icon))
+    made.setToolTip(tip)
     made.clicked.connect(lambda: on_click())
     return made
 
 
 def action_button(action: QAction, *, text: bool = False) -> QToolButton:
     """A flat button that mirrors a menu's action."""
-    made = QToolButton(iconSize=QSize(20, 20), accessibleName=action.text())
+    made = _flat_button(action.text())
     made.setDefaultAction(action)
     if text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -91,7 +101,9 @@ def action_push(action: QAction, text: str, icon: str | None = None, primary: bo
 def check(
     text: str, on_change: Callable[[bool], object] | None = None, *, checked: bool = False
 ) -> QCheckBox:
-    made = QCheckBox(text, checked=checked, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QCheckBox(text)
+    made.setChecked(checked)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if on_change:
         made.clicked.connect(lambda: on_change(made.isChecked()))
     return made
@@ -103,7 +115,9 @@ class Choice(QComboBox):
     def __init__(
         self, name: str, options: Mapping[Any, str], on_change: Callable[[Any], object] | None
     ) -> None:
-        super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus, maxVisibleItems=16)
+        super().__init__(maxVisibleItems=16)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self._options: dict[Any, str] = {}
@@ -138,7 +152,10 @@ class Share(QSlider):
     """From 0 to 1. `on_change` hears the user's value once they let go."""
 
     def __init__(self, name: str, on_change: Callable[[float], object] | None) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=20, pageStep=4, tracking=False)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(20)
+        self.setPageStep(4)
+        self.setTracking(False)
         self.setAccessibleName(name)
         if on_change:
             self.valueChanged.connect(lambda: on_change(self.share))
@@ -164,7 +181,9 @@ class Number(QDoubleSpinBox):
     def __init__(
         self, name: str, low: float, high: float, value: float, *, decimals: int = 0, unit: str = ""
     ) -> None:
-        super().__init__(decimals=decimals, suffix=unit, keyboardTracking=False, accessibleName=name)
+        super().__init__(decimals=decimals, suffix=unit)
+        self.setKeyboardTracking(False)
+        self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(64)
@@ -190,18 +209,27 @@ def row(*items: Item, margin: int = 0, gap: int = 6) -> QBoxLayout:
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
     """A widget around a layout; `name` picks its background in the style sheet."""
-    made = QWidget(objectName=name)
+    made = QWidget()
+    made.setObjectName(name)
     made.setLayout(layout)
     return made
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    layout = QFormLayout(horizontalSpacing=10, verticalSpacing=7)
+    layout = QFormLayout()
+    layout.setHorizontalSpacing(10)
+    layout.setVerticalSpacing(7)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for text, field in rows:
         layout.addRow(label(text, "note"), field)
     return layout
+
+
+def _flat_button(name: str) -> QToolButton:
+    made = named(QToolButton(), name)
+    made.setIconSize(QSize(20, 20))
+    return made
 
 
 def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, gap: int) -> QBoxLayout:

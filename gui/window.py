@@ -89,10 +89,9 @@ class Window(QMainWindow):
         self.formation = FormationView(studio)
         self.transport = Transport(studio, self.rehearsal, commands)
         text = note("Some takes were made on earlier counts.", "")
-        self.banner = holder(
-            row(text, action_push(commands["fit"], "Fit them to the counts", primary=True), margin=6), "panel"
-        )
-        self.banner.layout().setStretchFactor(text, 1)
+        banner = row(text, action_push(commands["fit"], "Fit them to the counts", primary=True), margin=6)
+        banner.setStretch(0, 1)
+        self.banner = holder(banner, "panel")
         ideas = row(
             action_push(commands["surprise"], "Surprise me", "dice"),
             action_push(commands["seven"], "7 methods", "grid"),

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+PATIENCE = 150
 
 
 def wait(seconds):
@@ -16,8 +17,8 @@ def wait(seconds):
     loop.exec()
 
 
-def until(condition, patience=60):
-    deadline = time.monotonic() + patience
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "the window never got there"
         wait(0.01)

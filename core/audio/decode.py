@@ -190,6 +190,7 @@ def _stereo(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[Samples]:
             for block in resampler.resample(frame):
                 wide = block.to_ndarray().reshape(block.samples, -1)
                 if wide.shape[1] == 2:
-                    yield wide * np.float32(0.5) if channels > 2 else wide
+                    # Three channels add up in each side of a downmix.
+                    yield np.multiply(wide, 0.5 if channels > 2 else 1, dtype=np.float32)
                 else:
                     yield np.repeat(wide.mean(axis=1, keepdims=True), 2, axis=1)

@@ -95,7 +95,7 @@ def room(seconds: float) -> Samples:
 
 
 def _clock(seconds: float) -> Samples:
-    return np.arange(round(seconds * RATE), dtype=np.float32) / RATE
+    return (np.arange(round(seconds * RATE), dtype=np.float32) / RATE).astype(np.float32)
 
 
 def _hertz(pitch: float) -> float:

@@ -120,4 +120,6 @@ def _tick(number: int) -> Samples:
     """A wood block, higher on the 1."""
     time = np.arange(_TICK_SAMPLES, dtype=np.float32) / RATE
     phase = 2 * np.pi * (1760 if number == 1 else 1175) * time
-    return ((np.sin(phase) + 0.3 * np.sin(2.76 * phase)) * np.exp(-90 * time) * 0.4)[:, None]
+    return ((np.sin(phase) + 0.3 * np.sin(2.76 * phase)) * np.exp(-90 * time) * 0.4).astype(np.float32)[
+        :, None
+    ]

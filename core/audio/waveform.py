@@ -18,4 +18,5 @@ def waveform(song: Song) -> Samples:
         power = samples[edges[0] : edges[-1] + starts[1]] ** 2
         outline[first : first + 500, 0] = np.maximum.reduceat(power, edges - edges[0])
         outline[first : first + 500, 1] = np.add.reduceat(power, edges - edges[0]) / starts[1]
-    return np.sqrt(outline) / np.float32(song.peak)
+    outline /= song.peak**2
+    return np.sqrt(outline)

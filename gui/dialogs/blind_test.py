@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from core.model import Span
 from core.study import FACTORS, QUESTIONS, Choice, Question, Vote, shuffled_pairs
 from core.take import Take
-from gui.controls import button, choice, column, form, holder, label, note, row
+from gui.controls import button, choice, column, form, holder, label, named, note, row
 from gui.dialogs import ask
 from gui.dialogs.study_results import StudyResults
 from gui.studio.contenders import Contender, contenders, listening_spans
@@ -58,8 +58,8 @@ class BlindTest(ask.Dialog):
         assert self._studio.counts
         self.factor = choice("What to compare", FACTORS, self._offer)
         self.part = choice("Part of the song", listening_spans(self._studio.counts, self._studio.selection))
-        self.voter = QLineEdit(accessibleName="Who is voting", placeholderText="Optional", maxLength=80)
-        self.list = QListWidget(accessibleName="Dances in the test")
+        self.voter = named(QLineEdit(placeholderText="Optional", maxLength=80), "Who is voting")
+        self.list = named(QListWidget(), "Dances in the test")
         self.list.itemChanged.connect(self._count_pairs)
         self.start = button("Start", self._make, "play", primary=True)
         self.start.setDefault(True)
@@ -74,7 +74,8 @@ class BlindTest(ask.Dialog):
         self.stage = Screen(self._studio.player, "The pair of dances")
         self.count = label(role="title")
         self.answers: dict[Question, QButtonGroup] = {}
-        grid = QGridLayout(horizontalSpacing=6, verticalSpacing=5)
+        grid = QGridLayout()
+        grid.setSpacing(6)
         for line, (question, text) in enumerate(QUESTIONS.items()):
             self.answers[question] = group = QButtonGroup(self)
             grid.addWidget(label(f"Which {text}?   "), line, 0)
@@ -151,6 +152,7 @@ class BlindTest(ask.Dialog):
 
     def _make(self) -> None:
         chosen = self._ticked()
+        assert self._studio.analysis
 
         def done(takes: list[Take]) -> None:
             panes = [

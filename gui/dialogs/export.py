@@ -13,7 +13,7 @@ from core.errors import EightcountError
 from core.files import check_outputs
 from core.model import Span
 from core.project.file import SUFFIX
-from gui.controls import button, check, choice, column, form, holder, note, row
+from gui.controls import button, check, choice, column, form, holder, named, note, row
 from gui.dialogs import ask
 from gui.studio.documents import Documents
 from gui.studio.studio import Studio
@@ -50,9 +50,7 @@ class ExportDialog(ask.Dialog):
         self.view = choice("Camera", VIEWS, changed)
         self.speed = choice("Speed", SPEEDS, changed)
         self.dancer = choice("Dancer to pick out", {None: "Nobody", **self._dancers()}, changed)
-        self.title = QLineEdit(
-            self._project.title, accessibleName="Title", placeholderText="None", maxLength=200
-        )
+        self.title = named(QLineEdit(self._project.title, placeholderText="None", maxLength=200), "Title")
         self.title.textChanged.connect(changed)
         self.counts = check("Counts", changed, checked=viewing.counts)
         self.mirror = check("Mirrored", changed, checked=viewing.mirror)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from core.describe import method_in_words
 from core.metrics.table import METRICS, Metric
 from core.study import win_share
-from gui.controls import button, column, note, row, tip
+from gui.controls import button, column, named, note, row, tip
 from gui.dialogs import ask
 from gui.studio.figures import Figures
 from gui.studio.studio import Studio
@@ -16,7 +16,8 @@ COLUMNS = {key: metric for key, metric in METRICS.items() if key != "diversity"}
 
 
 def read_only_table(name: str) -> QTableWidget:
-    table = QTableWidget(accessibleName=name, tabKeyNavigation=False)
+    table = named(QTableWidget(), name)
+    table.setTabKeyNavigation(False)
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

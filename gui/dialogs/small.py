@@ -8,7 +8,7 @@ from core.counts.section_edits import rename_section as renamed
 from core.counts.section_edits import unused_label
 from core.describe import span_in_words
 from gui.commands import Commands
-from gui.controls import Number, choice, column, form, note
+from gui.controls import Number, choice, column, form, named, note
 from gui.dialogs import ask
 from gui.playback.player import Player
 from gui.preferences import Preferences
@@ -20,7 +20,7 @@ def rename_section(parent: QWidget, studio: Studio, index: int) -> None:
     counts = studio.counts
     assert counts
     section = counts.sections[index]
-    name = QLineEdit(section.name, maxLength=MAX_NAME, accessibleName="Name of the section")
+    name = named(QLineEdit(section.name, maxLength=MAX_NAME), "Name of the section")
     name.selectAll()
     alike = {
         other.label: f"The same as {other.name}" for other in counts.sections[::-1] if other is not section
@@ -69,7 +69,9 @@ def set_delay(parent: QWidget, player: Player, preferences: Preferences) -> None
 
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
-    tree = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName="Shortcuts")
+    tree = named(QTreeWidget(columnCount=2), "Shortcuts")
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
     for title, menu in commands.menus.items():
         branch = QTreeWidgetItem(tree, [title.upper()])
         for action in menu.actions():

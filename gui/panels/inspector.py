@@ -29,7 +29,8 @@ class Inspector(QTabWidget):
         counter: Counter,
         commands: Commands,
     ) -> None:
-        super().__init__(accessibleName="Panels", usesScrollButtons=False, documentMode=True)
+        super().__init__(usesScrollButtons=False, documentMode=True)
+        self.setAccessibleName("Panels")
         self.setFixedWidth(304)
         self.tabBar().setExpanding(True)
         self.tabBar().setDrawBase(False)
@@ -42,7 +43,8 @@ class Inspector(QTabWidget):
         self.cast = CastPanel(studio)
         self._panels: list[QWidget] = [self.take, self.make, self.counts, self.moves, self.cast]
         for name, panel in zip(TABS, self._panels, strict=True):
-            area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+            area = QScrollArea(widgetResizable=True)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setWidget(holder(column(panel, margin=11)))
             self.addTab(area, name)

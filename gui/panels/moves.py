@@ -12,7 +12,7 @@ from core.body.preview import preview_dance
 from core.describe import sided
 from core.moves.move import STYLES, Move
 from core.take import Take
-from gui.controls import button, check, choice, column, note, row
+from gui.controls import button, check, choice, column, named, note, row
 from gui.panels.make import DIFFICULTIES
 from gui.studio import tasks
 from gui.studio.editor import Editor
@@ -68,12 +68,14 @@ class MovesPanel(QWidget):
         self.preview, self.cues = Preview(), note()
         self.cues.setFixedHeight(66)
         self.cues.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.search = QLineEdit(placeholderText="Find a move", accessibleName="Find a move")
+        self.search = named(QLineEdit(placeholderText="Find a move"), "Find a move")
         self.group = choice(
             "Which moves", {None: "All styles", **STYLES, _RANKED: "Best here"}, self._choose_group
         )
         self.group.setMinimumContentsLength(8)
-        self.list = QListWidget(accessibleName="Moves", uniformItemSizes=True, minimumHeight=90)
+        self.list = named(QListWidget(), "Moves")
+        self.list.setUniformItemSizes(True)
+        self.list.setMinimumHeight(90)
         self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.other_side = check("Other side", lambda _: self._show_move())
@@ -97,7 +99,7 @@ class MovesPanel(QWidget):
     def rank_for_playhead(self) -> None:
         """List what could replace the move under the playhead, the best first."""
         studio, entry = self._studio, self._studio.entry
-        if not entry or not isinstance(entry.take.dance, BodyDance):
+        if not entry or not studio.analysis or not isinstance(entry.take.dance, BodyDance):
             return
         time = studio.player.time + 0.01
 

@@ -7,7 +7,19 @@ from core.describe import settings_in_words
 from core.metrics.table import METRICS
 from core.project.model import MAX_NOTE
 from gui.commands import Commands
-from gui.controls import action_button, action_push, column, form, heading, holder, label, note, row, tip
+from gui.controls import (
+    action_button,
+    action_push,
+    column,
+    form,
+    heading,
+    holder,
+    label,
+    named,
+    note,
+    row,
+    tip,
+)
 from gui.panels.visual_choice import VisualChoice
 from gui.studio.figures import Figures
 from gui.studio.studio import Studio
@@ -31,9 +43,7 @@ class TakePanel(QWidget):
         self.scores: dict[str, QLabel] = {}
         self.matrices = Matrices(studio, figures)
         self.cue = Cue(studio)
-        self.note = QPlainTextEdit(
-            placeholderText="Notes", accessibleName="Notes on this take", tabChangesFocus=True
-        )
+        self.note = named(QPlainTextEdit(placeholderText="Notes", tabChangesFocus=True), "Notes on this take")
         self.note.setMinimumHeight(54)
         self.note.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._noted_id: str | None = None

@@ -251,6 +251,6 @@ class Documents(QObject):
                 text = "madmom has finished listening. Use its counts and sections? Your takes are kept."
                 ask.question(self._window, text, {"Use them": adopt, "Keep mine": None})
 
-        if madmom_installed():
+        if studio.song and madmom_installed():
             call = partial(tasks.madmom_counts, studio.song)
             studio.listener.submit(Job("madmom is refining the counts", lambda: call, done))

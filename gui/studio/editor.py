@@ -99,8 +99,9 @@ class Editor(QObject):
         self._dragged = (step, state)
 
         def prepare() -> Callable[[], tasks.Draft] | None:
-            dragged = self._dragged
-            return dragged and partial(tasks.dragged, entry.take, studio.analysis, *dragged, entry.locks)
+            if not self._dragged or not studio.analysis:
+                return None
+            return partial(tasks.dragged, entry.take, studio.analysis, *self._dragged, entry.locks)
 
         def done(draft: tasks.Draft) -> None:
             if self._dragged and studio.entry is entry:

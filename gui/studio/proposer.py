@@ -147,7 +147,7 @@ class Proposer(QObject):
         started: list[tuple[list[Entry], Counts]] = []
 
         def prepare() -> Call | None:
-            if not studio.project or not (stale := studio.project.on_earlier_counts()):
+            if not studio.project or not studio.analysis or not (stale := studio.project.on_earlier_counts()):
                 return None
             started.append((stale, studio.project.counts))
             return partial(tasks.refit_takes, [entry.take for entry in stale], studio.analysis)

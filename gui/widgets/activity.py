@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gui.controls import icon_button, label, row
+from gui.controls import icon_button, label, named, row
 from gui.work.lane import Job, Lane
 
 _WIDEST = 210
@@ -16,7 +16,7 @@ class Activity(QWidget):
         super().__init__()
         self._lanes = lanes
         self.text = label(role="note")
-        self.bar = QProgressBar(maximum=100, textVisible=False, accessibleName="Progress")
+        self.bar = named(QProgressBar(maximum=100, textVisible=False), "Progress")
         self.bar.setFixedWidth(70)
         self.cancel_button = icon_button("close", "Cancel", self.cancel)
         self.setLayout(row(self.text, self.bar, self.cancel_button))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from core.describe import take_in_words
 from core.project.model import MAX_NAME, Entry
-from gui.controls import choice, column, row
+from gui.controls import choice, column, named, row
 from gui.studio.studio import Studio
 from gui.widgets.card import Card, star_rect
 from gui.widgets.thumbnails import Thumbnails
@@ -73,9 +73,7 @@ class Gallery(QWidget):
         super().__init__()
         self._studio, self._showing = studio, False
         self.takes = Takes(studio)
-        self.search = QLineEdit(
-            placeholderText="Filter", accessibleName="Filter the takes", clearButtonEnabled=True
-        )
+        self.search = named(QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter the takes")
         self.order = choice("Sort the takes", {name: name for name in _ORDERS}, lambda _: self._refresh())
         self.order.setMinimumContentsLength(6)
         self.list = _List(studio, self.takes)
@@ -139,7 +137,9 @@ class Gallery(QWidget):
 
 class _List(QListView):
     def __init__(self, studio: Studio, takes: Takes) -> None:
-        super().__init__(uniformItemSizes=True, accessibleName="Takes", mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName("Takes")
+        self.setMouseTracking(True)
         self._studio, self._takes = studio, takes
         self.setModel(takes)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QWidget
 
 from core.places import RESOURCES
 from core.project.file import SUFFIX
 from gui import theme
 from gui.commands import Commands
-from gui.controls import action_push, button, column, heading, holder, label, note, row, tip
+from gui.controls import action_push, button, column, heading, holder, label, named, note, row, tip
 
 
 class Welcome(QWidget):
@@ -19,8 +19,9 @@ class Welcome(QWidget):
         self, commands: Commands, open_file: Callable[[Path], object], back: Callable[[], object]
     ) -> None:
         super().__init__()
+        self._open_file = open_file
         self._files: list[Path] = []
-        logo = QLabel(pixmap=QIcon(str(RESOURCES / "icon.svg")).pixmap(88, 88), accessibleName="Eightcount")
+        logo = named(QLabel(pixmap=QIcon(str(RESOURCES / "icon.svg")).pixmap(88, 88)), "Eightcount")
         self.demo = action_push(commands["demo"], "Watch a dance", "play", primary=True)
         starts = [
             self.demo,
@@ -32,15 +33,12 @@ class Welcome(QWidget):
         self.status = note()
         self.back = button("Back to the project", back)
         self.heading = heading("")
-        self.files = QListWidget(
-            accessibleName="Songs and projects", cursor=Qt.CursorShape.PointingHandCursor
-        )
+        self.files = named(QListWidget(), "Songs and projects")
+        self.files.setCursor(Qt.CursorShape.PointingHandCursor)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.setMaximumHeight(250)
-        self.files.itemClicked.connect(lambda item: open_file(self._files[self.files.row(item)]))
-        self.files.itemActivated.connect(
-            lambda item: self.files.isEnabled() and self.files.itemClicked.emit(item)
-        )
+        for signal in (self.files.itemClicked, self.files.itemActivated):
+            signal.connect(self._open)
         name = column(
             label("Eightcount", "hero"),
             note("Give it a song. It proposes dances that follow the music."),
@@ -81,3 +79,8 @@ class Welcome(QWidget):
         )
         self.back.setVisible(can_go_back and not opening)
         self.files.setEnabled(not opening)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        # One click can be both a click and an activation; the first disables the list or asks a question.
+        if self.files.isEnabled() and not QApplication.activeModalWidget():
+            self._open_file(self._files[self.files.row(item)])

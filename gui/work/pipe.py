@@ -48,7 +48,8 @@ class Pipe:
 
 
 def _keep(kind: type, state: dict[str, object]) -> object:
-    _kept[kind] = large = object.__new__(kind)
+    large: object = object.__new__(kind)
+    _kept[kind] = large
     vars(large).update(state)
     return large
 
