@@ -16,8 +16,8 @@ from core.moves.traits import traits
 from core.search.music import Floats, Indices
 from core.search.problem import Vocabulary
 
-_SAME_AGAIN = 40.0
-"""Past the limit on repeats. It is finite only so that a lone move can still fill a song."""
+_SAME_AGAIN, _STUMBLE = 2000.0, 1000.0
+"""Past the limit on repeats, and on the wrong foot. Finite, so that even one move can fill a song."""
 _CHANGE_OF_POSE = 3.0
 _SHOWY_TWICE = 0.4
 _SMOOTHNESS = 0.8
@@ -109,12 +109,10 @@ def _runs(move: Move, mirrored: bool, slots: Slots, max_repeats: int) -> list[Fi
 def _joins(figures: list[Figure], move: Indices, kind: np.ndarray, smooth: bool) -> Floats:
     leaving = [(figure.move, figure.sides[-1]) for figure in figures]
     entering = [(figure.move, figure.sides[0]) for figure in figures]
-    joins = join_costs(leaving, entering)
+    joins = _STUMBLE * wrong_foot(leaving, entering)
     if smooth:
         showy = np.array([figure.move.role in SHOWY for figure in figures])
-        joins = _SMOOTHNESS * joins + _SHOWY_TWICE * np.outer(showy, showy)
-    else:
-        joins *= wrong_foot(leaving, entering)
+        joins += _SMOOTHNESS * join_costs(leaving, entering) + _SHOWY_TWICE * np.outer(showy, showy)
     joins[move[:, None] == move] = _SAME_AGAIN
     poses, kept = np.flatnonzero(kind == "pose"), np.flatnonzero(kind == "kept")
     joins[np.ix_(poses, poses)] = _CHANGE_OF_POSE * (1 - np.eye(len(poses)))

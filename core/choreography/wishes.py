@@ -26,10 +26,10 @@ _AMPLITUDE, _ENERGY_RANGE, _ACCENTS, _CHANGE = 2.6, 0.27, 0.08, 0.15
 _ECHO, _CROWDED, _SHARED, _ALL_SHOWY, _USUAL_SECTIONS = 0.25, 1.1, 0.45, 0.15, 6
 _AGAIN, _OTHER_SIDE, _ASKED, _RIGHT_FIRST, _THERE_AND_BACK = 0.08, 0.2, 0.2, 0.01, 0.1
 _CRAMPED = 0.6
-_FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 6.0, 1.0
+_FUSSY, _NEEDLESS_FREEZE, _FILLER, _FLOURISH = 0.4, 1.0, 30.0, 1.0
 # Taste
 _OUT_OF_STYLE, _REQUIRED, _SHOWY, _WALKING, _HARD = 0.25, 0.2, 0.15, 0.35, 0.06
-_TASTE, _WHIM = 0.1, 0.07
+_HALF_TIME, _TASTE, _WHIM = 0.15, 0.1, 0.07
 
 
 def placings(slots: Slots, figures: Figures, roles: np.ndarray) -> tuple[Floats, Floats]:
@@ -79,6 +79,7 @@ def taste(figures: Figures, form: Form, repertoire: Repertoire, settings: Settin
         - _OUT_OF_STYLE * (bool(move.styles) and repertoire.style not in move.styles)
         - _SHOWY * (move.role in SHOWY)
         - _WALKING * move.heads
+        - _HALF_TIME * (move.pace > 1)
         + _HARD * (settings.difficulty - 2) * (move.difficulty - 1)
         for move in figures.moves
     ]

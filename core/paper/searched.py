@@ -1,6 +1,7 @@
 """The paper's three methods: a dance that repeats its states (ST), its actions (AC) or both (SA)."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -16,9 +17,10 @@ from core.search.music import Floats, Indices
 from core.search.problem import NoDance, Solution
 from core.settings import Settings
 
-_STATES_VISITED = 0.6
+_STATES_VISITED, _STEPS_A_STATE = 0.6, 1.5
+"""With fewer steps than this, crossing the range would leave none to follow the music."""
 _TASTE = 0.04
-_STEPS_A_WHIM = 8
+_STEPS_A_WHIM, _USUAL_STEPS = 8, 200
 
 
 def searched_dance(analysis: Analysis, settings: Settings, progress: Progress) -> LineDance:
@@ -37,16 +39,10 @@ def searched_dance(analysis: Analysis, settings: Settings, progress: Progress) -
         return danced(best(line.problem, seed=settings.seed, progress=progress))
     line = line.leaning(whims(line, settings.seed))
     solution = best(line.problem, seed=settings.seed, progress=progress.part(0, 0.9))
-    # Too few steps cannot cross the range and still follow the music.
-    states = line.states[solution.tokens]
-    if (
-        len(states) >= 2 * settings.states
-        and (goals := _missed_reaches(line, states, settings.states)) is not None
-    ):
-        with suppress(NoDance):  # Silence can leave too few steps to get there.
-            solution = best(
-                line.leaning(goals).problem, seed=settings.seed, progress=progress.part(0.9, 1).showing(None)
-            )
+    for bans in _stretches(line, line.states[solution.tokens], settings.states):
+        with suppress(NoDance):  # There may be too few steps, or too much silence, to get there.
+            hidden = progress.part(0.9, 1).showing(None)
+            return danced(best(line.leaning(bans).problem, seed=settings.seed, progress=hidden))
     return danced(solution)
 
 
@@ -58,24 +54,29 @@ def whims(line: LineProblem, seed: int) -> Floats:
     random, steps = np.random.default_rng([seed, 1]), line.problem.steps
     knots = np.arange(0, steps + _STEPS_A_WHIM, _STEPS_A_WHIM)
     curves = [np.interp(np.arange(steps), knots, row) for row in random.standard_normal((4, len(knots)))]
-    tastes = (_TASTE * bool(seed) * np.column_stack(curves)).astype(np.float32)
+    # A short dance has fewer near-equal rivals, so it takes more to move it.
+    strength = _TASTE * bool(seed) * np.clip(math.sqrt(_USUAL_STEPS / steps), 1, 3)
+    tastes = (strength * np.column_stack(curves)).astype(np.float32)
     heights = (2 * line.states / line.states.max() - 1).astype(np.float32)
     return tastes[:, line.actions + 1] + tastes[:, 3:] * heights
 
 
-def _missed_reaches(line: LineProblem, states: Indices, state_count: int) -> Floats | None:
-    """If a dance keeps to too few states, the bans (n, V) that stretch its highest and lowest moments."""
-    wanted = math.ceil(_STATES_VISITED * state_count)
+def _stretches(line: LineProblem, states: Indices, state_count: int) -> Iterator[Floats]:
+    """If a dance keeps to too few states, bans (n, V) that make it range further, the gentlest first."""
+    wanted, middle = math.ceil(_STATES_VISITED * state_count), state_count // 2
     missing = wanted - int(np.ptp(states)) - 1
-    if missing <= 0:
-        return None
-    low = int(np.clip(states.min() - missing // 2, 0, state_count - wanted))
-    # Each is chosen among the steps that there is time to reach.
+    if missing <= 0 or len(states) < _STEPS_A_STATE * state_count:
+        return
+
+    def visiting(low: int, trough: int, peak: int) -> Floats:
+        bans = np.zeros((len(states), len(line.states)), np.float32)
+        bans[trough, line.states > low] = bans[peak, line.states < low + wanted - 1] = -np.inf
+        return bans
+
+    # Its own highest and lowest moments, among the steps that there is time to reach.
     steps = np.arange(len(states))
-    peak = np.where(steps >= state_count // 2, states, -1).argmax()
-    in_time = (steps >= state_count // 2) & (abs(steps - peak) >= wanted)
-    trough = np.where(in_time, states, state_count).argmin()
-    bans = np.zeros((len(states), len(line.states)), np.float32)
-    bans[peak, line.states < low + wanted - 1] = -np.inf
-    bans[trough, line.states > low] = -np.inf
-    return bans
+    peak = int(np.where(steps >= middle, states, -1).argmax())
+    trough = int(np.where((steps >= middle) & (abs(steps - peak) >= wanted), states, state_count).argmin())
+    yield visiting(int(np.clip(states.min() - missing // 2, 0, state_count - wanted)), trough, peak)
+    # Or the shortest way: a dip, then a climb to the top.
+    yield visiting(state_count - wanted, len(states) // 6, len(states) - 1)

@@ -55,9 +55,9 @@ def test_it_rests_in_silence_and_only_there():
     assert 0 not in (dance.actions[9], dance.actions[20])
 
 
-@pytest.mark.parametrize("method", ["st", "ac"])
-def test_a_song_visits_most_of_the_states(method):
-    assert len(set(make_take(made_up("AAAA"), Settings(method=method)).dance.states)) >= 12
+@pytest.mark.parametrize(("method", "form"), [("st", "AAAAAA"), ("ac", "ABAB")])
+def test_a_song_visits_most_of_the_states(method, form):
+    assert len(set(make_take(made_up(form, eights=1), Settings(method=method)).dance.states)) >= 12
 
 
 def test_a_seed_decides_the_dance_and_seeds_differ():
