@@ -20,14 +20,14 @@ def styles_for(counts: Counts) -> list[str]:
 
 def first_proposals(counts: Counts) -> list[tuple[Settings, str | None]]:
     """Settings and a visual for each take of a new gallery: a spread of what there is to choose from."""
-    first, second, third = styles_for(counts)[:3]
+    first, second, third, fourth = (styles_for(counts) * 2)[:4]
     proposals: list[tuple[Settings, str | None]] = [
         (Settings(), None),
         (Settings(method="ac", per_count=2 if counts.tempo < 100 else 1), "rosette"),
-        (Settings(seed=1, dancers=_FIRST_GROUP), None),
-        (Settings(seed=2, style=first, energy=0.75), None),
-        (Settings(seed=3, style=second), None),
-        (Settings(seed=4, style=third, energy=0.35), None),
+        (Settings(seed=1, style=first, dancers=_FIRST_GROUP), None),
+        (Settings(seed=2, style=second, energy=0.75), None),
+        (Settings(seed=3, style=third), None),
+        (Settings(seed=4, style=fourth, energy=0.35), None),
     ]
     return proposals[:2] if counts.duration > _LONG_SONG else proposals
 

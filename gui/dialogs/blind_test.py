@@ -89,7 +89,7 @@ class BlindTest(ask.Dialog):
         self.next = button("Next pair", self.next_pair, primary=True)
         controls = column(
             self.count,
-            note("Or answer in order with ← ↓ →."),
+            label("Or answer in order with the keys ← ↓ →", "note"),
             None,
             row(button("Results", self._finish), self.next),
         )

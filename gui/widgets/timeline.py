@@ -13,10 +13,11 @@ from gui import theme
 from gui.studio.editor import Editor
 from gui.studio.studio import Studio
 from gui.widgets.strip import MARGIN, Drag, Strip
+from renderers.fonts import sans
 
 _RULER, _WAVE, _HEIGHT = 18, 50, 104
 _LANE_TOP, _LANE_BOTTOM = _WAVE + 5, _HEIGHT - 5
-_OPENING_EIGHTS, _CLOSEST = 6, 2.0
+_OPENING_EIGHTS, _CLOSEST = 5, 2.0
 _ROLES = ("step", "turn", "travel", "jump", "level")
 
 
@@ -144,8 +145,9 @@ class Timeline(Strip):
             painter.drawRoundedRect(box.adjusted(1, 0, -1, 0) if box.width() > 4 else box, 5, 5)
             if box.width() > 30:
                 painter.setPen(theme.colours.text)
+                painter.setFont(sans(11 if box.width() > 64 else 10))
                 painter.drawText(
-                    box.adjusted(5, 1, -2, -1),
+                    box.adjusted(4, 1, -1, -1),
                     Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap,
                     move.name,
                 )

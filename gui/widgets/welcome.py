@@ -41,12 +41,12 @@ class Welcome(QWidget):
             signal.connect(self._open)
         name = column(
             label("Eightcount", "hero"),
-            note("Give it a song. It proposes dances that follow the music."),
+            label("Give it a song. It proposes dances that follow the music.", "note"),
             gap=0,
         )
         page = holder(
             column(
-                row(logo, name, gap=18),
+                row(logo, name, None, gap=18),
                 row(*starts, gap=10),
                 self.status,
                 self.heading,
