@@ -70,6 +70,10 @@ def phrasing(dance: BodyDance, analysis: Analysis) -> dict[str, float]:
     return {title: float(figure) for title, figure in figures.items() if figure is not None}
 
 
+def _summary(figures: list[float]) -> str:
+    return f"{np.mean(figures):.3g} ({min(figures):.2g} to {max(figures):.2g})"
+
+
 def main() -> None:
     found: dict[str, dict[str, list[float]]] = {}
     for analysis in map(analysed, songs()):
@@ -81,16 +85,7 @@ def main() -> None:
                 assert take.dance.kind == "body"
                 for title, figure in (figures | phrasing(take.dance, analysis)).items():
                     found.setdefault(title, {}).setdefault(name, []).append(figure)
-    rows = [
-        [
-            title,
-            *(
-                f"{np.mean(figures):.3g} ({min(figures):.2g} to {max(figures):.2g})"
-                for figures in by_name.values()
-            ),
-        ]
-        for title, by_name in found.items()
-    ]
+    rows = [[title, *(_summary(by_name[name]) for name in VARIANTS)] for title, by_name in found.items()]
     table([[f"Mean (range), {SEEDS} seeds a song", *VARIANTS], *rows])
 
 
