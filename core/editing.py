@@ -15,6 +15,8 @@ from core.choreography import alternatives as ranking
 from core.choreography import edits as body_edits
 from core.choreography.alternatives import Alternative
 from core.choreography.repertoire import keys_named
+from core.counts.model import Counts
+from core.counts.section_edits import returns_of
 from core.errors import EightcountError
 from core.generate import scored_take
 from core.group.map_edits import set_move
@@ -42,16 +44,25 @@ def redo(
     locks: Sequence[Span] = (),
     progress: Progress = SILENT,
 ) -> Take:
-    """Something else in `spans`, joined to the rest at both ends. The take keeps its settings."""
+    """Something else in `spans`, joined to the rest at both ends. The take keeps its settings.
+
+    Where locked music returns in them, its dance returns too, unless only such returns are being redone.
+    """
     free, settings = (
         outside(reduce(with_span, spans, tuple[Span, ...]()), locks),
         _settings(take).but(seed=seed),
     )
+    start, returns = take, _returns(analysis.counts, locks, free)
+    rest = outside(free, [piece.target for piece in returns])
+    if returns and any(
+        end - begin >= analysis.counts.metre * 60 / analysis.counts.tempo for begin, end in rest
+    ):
+        start, free = _pasted(take, take, analysis, returns), rest
     dance: LineDance | BodyDance
-    if take.dance.kind == "line":
-        dance = line_edits.redo(take.dance, analysis, settings, free, progress)
+    if start.dance.kind == "line":
+        dance = line_edits.redo(start.dance, analysis, settings, free, progress)
     else:
-        dance = body_edits.redo(take.dance, analysis, settings, free, progress)
+        dance = body_edits.redo(start.dance, analysis, settings, free, progress)
     if dance == take.dance:
         raise EightcountError("Nothing else can be danced there. Select more of the music, or unlock some.")
     return _with(dance, take, analysis)
@@ -80,15 +91,7 @@ def copy_span(
     take: Take, analysis: Analysis, span: Span, *, to: Sequence[float], locks: Sequence[Span] = ()
 ) -> Take:
     """The same counts again from each time in `to`, however the tempo has drifted."""
-    counts = analysis.counts
-    first, last = counts_passed(counts, np.array(span))
-    pieces = []
-    for start in to:
-        shift = float(counts_passed(counts, np.array(start))) - first
-        for target in outside([(start, float(time_after(counts, last + shift)))], locks):
-            origin, end = time_after(counts, counts_passed(counts, np.array(target)) - shift).tolist()
-            pieces.append(Piece((origin, end), target))
-    return _pasted(take, take, analysis, pieces)
+    return _pasted(take, take, analysis, _copies(analysis.counts, span, to, locks))
 
 
 def splice(take: Take, other: Take, analysis: Analysis, span: Span, *, locks: Sequence[Span] = ()) -> Take:
@@ -131,6 +134,31 @@ def swap_move(take: Take, analysis: Analysis, time: float, key: str, dancer: int
     move = take.dance.moves.get(key) or moves[key].at_tempo(analysis.counts.tempo)
     dance = set_move(take.dance, count, move, settings=take.settings, dancer=dancer, mirrored=mirrored)
     return _with(dance, take, analysis)
+
+
+def _copies(counts: Counts, span: Span, to: Sequence[float], locks: Sequence[Span]) -> list[Piece]:
+    first, last = counts_passed(counts, np.array(span))
+    pieces = []
+    for start in to:
+        shift = float(counts_passed(counts, np.array(start))) - first
+        for target in outside([(start, float(time_after(counts, last + shift)))], locks):
+            origin, end = time_after(counts, counts_passed(counts, np.array(target)) - shift).tolist()
+            pieces.append(Piece((origin, end), target))
+    return pieces
+
+
+def _returns(counts: Counts, locks: Sequence[Span], free: Sequence[Span]) -> list[Piece]:
+    """Each locked part of a section, put wherever that music returns within `free`."""
+    whole, pieces = [(0.0, counts.duration)], list[Piece]()
+    labelled = list(zip(counts.sections, counts.section_spans, strict=True))
+    for section, span in labelled:
+        for locked in outside([span], outside(whole, locks)):
+            like = [other for one, other in labelled if one.label == section.label]
+            barred = [*outside(whole, free), *outside(whole, like), *(piece.target for piece in pieces)]
+            pieces += _copies(
+                counts, locked, returns_of(counts, locked), [*barred, (counts.duration, np.inf)]
+            )
+    return pieces
 
 
 def _pasted(take: Take, source: Take, analysis: Analysis, pieces: Sequence[Piece]) -> Take:

@@ -203,3 +203,15 @@ def test_a_take_can_be_edited_after_its_move_files_have_gone(tmp_path):
     file.unlink()
     redone = editing.redo(take, SONG, [(8, 16)], seed=1)
     assert {cell.move for cell in redone.dance.lead[1:-1]} <= {"m0", "m1", "m2", "m3"}
+
+
+def test_a_locked_section_returns_unless_its_return_is_what_is_redone():
+    song = made_up("ABCBA")
+    take = make_take(song, Settings(search="greedy"))
+    take = editing.redo(take, song, [(8, 16)], seed=1)
+    assert danced(take, 24, 32) != danced(take, 8, 16)
+    whole = editing.redo(take, song, [(0, 40)], seed=2, locks=[(8, 16)])
+    assert danced(whole, 24, 32) == danced(whole, 8, 16) == danced(take, 8, 16)
+    assert danced(whole, 16, 24) != danced(take, 16, 24)
+    alone = editing.redo(whole, song, [(24, 32)], seed=3, locks=[(8, 16)])
+    assert danced(alone, 24, 32) != danced(whole, 24, 32)
