@@ -11,13 +11,17 @@ from core.errors import EightcountError
 from core.text import write_table
 
 _ABANDONED_AFTER = 6 * 3600
+# Of all that is written, only these are also read from a folder of moves or of pictures.
+_READ_FROM_FOLDERS = (".bvh", ".gif")
 
 
 @contextmanager
 def replacing(*paths: Path) -> Iterator[list[Path]]:
     """Yield a scratch path beside each of `paths`. They take their places only if the block succeeds."""
     targets = [path.resolve() for path in paths]
-    drafts = [target.with_name(f".eightcount-{secrets.token_hex(6)}.part") for target in targets]
+    drafts = [
+        target.with_name(f".eightcount-{os.getpid()}-{secrets.token_hex(6)}.part") for target in targets
+    ]
     try:
         _sweep(targets[0].parent)
         if any(target.exists() and not os.access(target, os.W_OK) for target in targets):
@@ -29,7 +33,7 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
         for draft, target in zip(drafts, targets, strict=True):
-            with suppress(FileNotFoundError):
+            with suppress(OSError):  # There may be no old file, and some mounts have no modes.
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
     except OSError as error:
@@ -40,16 +44,23 @@ def replacing(*paths: Path) -> Iterator[list[Path]]:
                 draft.unlink()
 
 
+def remove_drafts(output: Path, process: int) -> None:
+    """Remove what a process left beside `output` when it was killed."""
+    with suppress(OSError):
+        for draft in output.resolve().parent.glob(f".eightcount-{process}-*.part"):
+            draft.unlink()
+
+
 def _sweep(folder: Path) -> None:
     """Remove the drafts that a killed process left."""
     with suppress(OSError):
-        for draft in folder.glob(".eightcount-????????????.part"):
+        for draft in folder.glob(".eightcount-*.part"):
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
                 draft.unlink()
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], *, force: bool) -> None:
-    """Refuse, before any work is done, outputs that cannot or must not be written."""
+    """Refuse, before any work, outputs that cannot or must not be written. An input may be a folder."""
     sources = [path for path in inputs if path.exists()]
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise EightcountError("The same output is named twice.")
@@ -58,7 +69,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], *, force: boo
             raise EightcountError(f"Cannot write {output}: the folder {output.parent} does not exist.")
         if not output.exists():
             continue
-        if any(output.samefile(source) for source in sources):
+        if any(_is_read_from(source, output) for source in sources):
             raise EightcountError(f"{output} is an input, and is never replaced. Choose another name.")
         if not output.is_file():
             raise EightcountError(f"Cannot write {output}: it is not an ordinary file.")
@@ -66,9 +77,9 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path], *, force: boo
             raise EightcountError(f"{output} already exists. Add --force to replace it.")
 
 
-def files_under(path: Path) -> list[Path]:
-    """The file at `path`, or every file in that folder."""
-    return [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
+def _is_read_from(source: Path, file: Path) -> bool:
+    in_folder = file.suffix.lower() in _READ_FROM_FOLDERS and file.resolve().parent.samefile(source)
+    return in_folder or file.samefile(source)
 
 
 def check_table_output(output: Path, inputs: Iterable[Path], *, force: bool) -> None:

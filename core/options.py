@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,6 +10,7 @@ from core.counts.model import Tracker
 from core.errors import EightcountError
 from core.methods import METHODS
 from core.model import first_fault
+from core.places import local_path
 from core.settings import Settings
 
 _FLAGS = {"own_moves": "moves", "banned": "ban", "required": "require", "names": "name"}
@@ -36,7 +36,7 @@ def settings_from(options: Mapping[str, Any]) -> Settings:
     if "stage" in given:
         given["stage"] = pair(given["stage"], "--stage", "10x8")
     if "own_moves" in given:
-        given["own_moves"] = str(Path(given["own_moves"]).absolute())
+        given["own_moves"] = local_path(given["own_moves"])
     if len(given.get("names", ())) > given.setdefault("dancers", len(given.get("names", ())) or 1):
         raise EightcountError(f"There are {len(given['names'])} names for --dancers {given['dancers']}.")
     # Only the paper's agent has steps and states, so naming them asks for it.

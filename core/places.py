@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from core.errors import EightcountError
+
 RESOURCES = Path(__file__).parents[1] / "resources"
 
 
@@ -31,6 +33,15 @@ def without_home(path: str) -> str:
 
 def with_home(path: str) -> str:
     return str(Path.home() / path[2:]) if path.startswith("~/") else path
+
+
+def local_path(path: Path) -> str:
+    """A path that the user chose, as a project can hold it."""
+    if is_network_path(whole := str(path.absolute())):
+        raise EightcountError(
+            f"{path} is on the network. Copy it to this computer, or give its drive a letter."
+        )
+    return whole
 
 
 def is_network_path(path: str) -> bool:

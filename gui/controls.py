@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -32,6 +35,18 @@ def named(widget: Widget, name: str) -> Widget:
     """With the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
+
+
+def item_editor() -> QWidget | None:
+    """The field in which a name is being typed over a list's item, if any."""
+    field = QApplication.focusWidget()
+    viewport = field.parentWidget() if field else None
+    return field if viewport and isinstance(viewport.parentWidget(), QAbstractItemView) else None
+
+
+def is_writing() -> bool:
+    """Whether the user is in the middle of a name or a note."""
+    return bool(item_editor()) or isinstance(QApplication.focusWidget(), QPlainTextEdit)
 
 
 def label(text: str = "", role: str = "") -> QLabel:

@@ -147,7 +147,7 @@ def _takes(window: "Window", needs: _Needs) -> Menu:
         Do("rename", "Rename", "F2", lambda: window.gallery.rename(), needs.take),
         Do("annotate", "Write a note", "Shift+F2", lambda: window.inspector.annotate(), needs.take),
         Do("duplicate", "Duplicate", "Ctrl+Shift+N", editor.duplicate_take, needs.take),
-        Do("delete", "Delete", "Del or Ctrl+Backspace", editor.delete_takes, needs.take, icon="trash"),
+        Do("delete", "Delete", "Del or Ctrl+Backspace", editor.delete_take, needs.take, icon="trash"),
         Do("filter", "Filter", "Ctrl+F", lambda: window.gallery.search.setFocus(), needs.take),
         Do("sort", "Sort another way", "Ctrl+Shift+F", lambda: window.gallery.next_order(), needs.take),
         None,

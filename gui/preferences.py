@@ -1,5 +1,6 @@
 """What the window remembers between runs."""
 
+import json
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -28,7 +29,7 @@ class Preferences:
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(name) for name in self._store.value("recent", [], list) or []]  # type: ignore[attr-defined]
+        return [Path(name) for name in json.loads(str(self._store.value("recent", "[]")))]
 
     def keep(self, name: str, value: object) -> None:
         self._store.setValue(name, value)
@@ -36,4 +37,4 @@ class Preferences:
 
     def note_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
-        self.keep("recent", [str(path) for path in paths][:_RECENT])
+        self.keep("recent", json.dumps([str(path) for path in paths][:_RECENT]))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QListWidget,
     QMainWindow,
     QSlider,
     QStackedWidget,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 from core.errors import EightcountError
 from gui import theme
 from gui.commands import Commands
-from gui.controls import action_push, column, holder, note, row
+from gui.controls import action_push, column, holder, item_editor, note, row
 from gui.dialogs import ask
 from gui.formations.view import FormationView
 from gui.menus import menus
@@ -41,6 +42,7 @@ from gui.widgets.transport import Transport
 from gui.widgets.welcome import Welcome
 
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
+_LIST_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_F2)
 
 
 class Window(QMainWindow):
@@ -127,6 +129,7 @@ class Window(QMainWindow):
         studio.song_changed.connect(self._show_studio)
         documents.folder_listed.connect(self._show_folder)
         studio.failed.connect(self._report)
+        studio.flushing.connect(self._finish_typing)
         self.timeline.scrolled.connect(self.song_map.show_detail)
         self.timeline.move_asked.connect(self.commands["swap"].trigger)
         self.song_map.rename_asked.connect(self.commands["name-section"].trigger)
@@ -165,6 +168,10 @@ class Window(QMainWindow):
         self._browsing = False
         self._refresh()
 
+    def _finish_typing(self) -> None:
+        if item_editor():
+            self.stage.setFocus()  # Leaving the field commits it.
+
     def _report(self, error: EightcountError) -> None:
         ask.tell(QApplication.activeModalWidget() or self, str(error))
 
@@ -201,7 +208,12 @@ class Window(QMainWindow):
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             # A control reached with Tab keeps the keys that work it.
             on_control = isinstance(self.focusWidget(), QAbstractButton | QComboBox | QSlider | QTabBar)
-            if on_control and event.key() in _CONTROL_KEYS:
+            is_plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            # In a list of moves or dancers, letters search, and Delete must not reach the take.
+            in_list = isinstance(self.focusWidget(), QListWidget) and (
+                event.text().isalnum() or event.key() in _LIST_KEYS
+            )
+            if (on_control and event.key() in _CONTROL_KEYS) or (in_list and is_plain):
                 event.accept()
                 return True
         return super().event(event)
@@ -251,7 +263,7 @@ class Window(QMainWindow):
         if self.studio.exports.jobs:
             answers = {"Stop it and quit": lambda: self.documents.leave(close), "Keep exporting": None}
             ask.question(self, "An export has not finished.", answers)
-        elif self.documents.saver.is_dirty:
+        elif self.documents.saver.is_dirty or self.studio.is_editing:
             self.documents.leave(close)
         else:
             return False

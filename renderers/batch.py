@@ -11,17 +11,18 @@ from core.audio.practice import Practice
 from core.audio.song import Song
 from core.counts.model import Counts, Tracker
 from core.errors import EightcountError
-from core.files import check_outputs, files_under
+from core.files import check_outputs
 from core.generate import make_take
 from core.limits import MAX_PANES
 from core.model import Span
 from core.options import check_applies, pair, tracker_for
+from core.places import local_path
 from core.progress import Progress
 from core.project.file import read_project
 from core.project.model import Entry, Project, new_project
 from core.project.song_link import find_song
 from core.settings import Settings
-from renderers.exports import dancers_of, export, files_for, format_of
+from renderers.exports import dancers_of, export, files_for, format_of, inputs_of
 from renderers.job import ExportJob
 from renderers.scene import Look, Pane, Scene, View
 from renderers.video.size import check_video
@@ -63,7 +64,7 @@ class Outputs:
                 check_video(self.pixels, self.fps, path.suffix)
         if self.visual is not None:
             check_visual(self.visual)
-            inputs = inputs + ([] if self.visual in VISUALS else files_under(Path(self.visual)))
+            inputs = inputs + ([] if self.visual in VISUALS else [Path(self.visual)])
         files = [file for path in self.paths for file in files_for(path, dancers)]
         check_outputs(files, inputs, force=self.force)
 
@@ -83,7 +84,7 @@ def generate(
 ) -> Iterator[tuple[str, object]]:
     """Make one take and write it. Yields what there is to tell, as a name and a value."""
     check_applies(settings)
-    own_moves = files_under(Path(settings.own_moves)) if settings.own_moves else []
+    own_moves = [Path(settings.own_moves)] if settings.own_moves else []
     outputs.check([path, *own_moves], range(settings.dancers))
     start, duration = excerpt
     song = load_song(path, start=start, duration=duration, progress=progress)
@@ -91,7 +92,7 @@ def generate(
     take = make_take(analysis, settings, progress)
     visual = outputs.visual
     if visual and visual not in VISUALS:
-        visual = str(Path(visual).absolute())
+        visual = local_path(Path(visual))
     project = new_project(song, analysis.counts, whole=duration is None).adding(take, visual=visual)
     yield from _write(project, song, project.entries, outputs, progress)
     yield "alignment", f"{take.alignment:.4f}"
@@ -110,10 +111,7 @@ def export_takes(
     song = project.song.load(song_path, progress) if song_path else find_song(project.song, path, progress)
     if not project.song.matches(song):
         raise EightcountError(f"{song.path} is a different recording from {project.song.name}.")
-    folders = [Path(entry.visual) for entry in entries if entry.visual not in VISUALS and not outputs.visual]
-    outputs.check(
-        [song.path, *(file for folder in folders for file in files_under(folder))], dancers, len(entries)
-    )
+    outputs.check([song.path, *inputs_of(project)], dancers, len(entries))
     yield from _write(project, song, entries, outputs, progress)
 
 

@@ -10,9 +10,10 @@ from core.errors import EightcountError
 from core.files import replacing, write_table_file
 from core.limits import MAX_DANCERS
 from core.progress import SILENT, Progress
+from core.project.model import Project
 from core.take import Take
 from renderers.job import ExportJob
-from renderers.visuals.table import check_visual
+from renderers.visuals.table import VISUALS, check_visual
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ def files_for(path: Path, dancers: Sequence[int]) -> list[Path]:
 
 def dancers_of(take: Take) -> list[int]:
     return take.dance.present if isinstance(take.dance, BodyDance) else [0]
+
+
+def inputs_of(project: Project) -> list[Path]:
+    """The captures and pictures that its takes were made from."""
+    named = {path for entry in project.entries for path in (entry.take.settings.own_moves, entry.visual)}
+    return [Path(path) for path in named - VISUALS.keys() if path]
 
 
 def export(job: ExportJob, path: Path, progress: Progress = SILENT) -> list[Path]:

@@ -22,6 +22,7 @@ BLOCK = 1 << 16
 # Decoding from the top is exact; this far in, trusting the packets' time stamps saves real time.
 SKIP_BEYOND = 300.0
 WARM_UP = 2.0
+_LONGEST_GAP = 30
 # Playlists and references inside a file must open nothing else, on disk or on the network.
 _SEALED = {"protocol_whitelist": "none"}
 _PROTECTED = re.compile(
@@ -156,23 +157,27 @@ def _skip(
 
 
 def _frames(packets: Iterator[av.Packet]) -> Iterator[av.AudioFrame]:
-    """Decoded frames. Damaged packets become silence, so that what follows stays on time."""
-    lost, heard = 0.0, False
+    """Decoded frames. What damage has taken out becomes silence, so that the rest stays on time."""
+    due: float | None = None
     for packet in packets:
         try:
             frames = packet.decode()
         except av.FFmpegError:
-            lost += float((packet.duration or 0) * packet.time_base) if heard else 0.0
             continue
+        # Time stamps jitter by less than a frame; Vorbis's by up to its longest.
+        is_vorbis = packet.stream.codec_context.name == "vorbis"
         for frame in frames:
             assert isinstance(frame, av.AudioFrame)
-            if gap := round(min(lost, 10.0) * frame.sample_rate):
+            time, rate = frame.time, frame.sample_rate
+            gap = 0 if time is None or due is None else round((time - due) * rate)
+            if (4096 if is_vorbis else max(0.9 * frame.samples, 0.015 * rate)) < gap < _LONGEST_GAP * rate:
                 silence = av.AudioFrame(format=frame.format.name, layout=frame.layout.name, samples=gap)
-                silence.sample_rate = frame.sample_rate
+                silence.sample_rate = rate
                 for plane in silence.planes:
                     plane.update(bytes(plane.buffer_size))
                 yield silence
-            lost, heard = 0.0, True
+            if (time := due if time is None else time) is not None:
+                due = time + frame.samples / rate
             yield frame
 
 

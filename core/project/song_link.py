@@ -86,15 +86,19 @@ def find_song(link: SongLink, project: Path, progress: Progress = SILENT) -> Son
 
 
 def _candidates(link: SongLink, folder: Path) -> Iterator[Path]:
-    for place in [*link.places[:1], PurePosixPath(link.name).name, *link.places[1:]]:
-        path = folder / with_home(place)
+    places = [*link.places[:1], PurePosixPath(link.name).name, *link.places[1:]]
+    local = [place for place in places if not any(map(is_network_path, (place, with_home(place))))]
+    # Resolving links would turn a drive's letter into a network path on Windows.
+    paths = [Path(os.path.normpath(folder / with_home(place))) for place in local]
+    for path in paths:
         with suppress(OSError, ValueError):
-            if not any(map(is_network_path, (place, with_home(place)))) and path.is_file():
-                yield path.resolve()
-    for path in sorted(folder.iterdir()):
-        with suppress(OSError):
-            if path.is_file() and path.stat().st_size == link.size:
-                yield path.resolve()
+            if path.is_file():
+                yield path
+    for parent in dict.fromkeys(path.parent for path in paths):
+        with suppress(OSError, ValueError):
+            yield from sorted(
+                path for path in parent.iterdir() if path.is_file() and path.stat().st_size == link.size
+            )
 
 
 def _shape(song: Song) -> tuple[float, ...]:

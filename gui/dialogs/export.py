@@ -20,7 +20,7 @@ from gui.studio.studio import Studio
 from gui.widgets.stage import Screen
 from gui.widgets.transport import SPEEDS, VIEWS
 from gui.work.lane import Job
-from renderers.exports import FORMATS, dancers_of, export, files_for
+from renderers.exports import FORMATS, dancers_of, export, files_for, inputs_of
 from renderers.job import ExportJob
 from renderers.scene import Scene
 
@@ -117,7 +117,7 @@ class ExportDialog(ask.Dialog):
             return
         files = files_for(path, dancers_of(self._entry.take))
         try:
-            check_outputs(files, filter(None, (self._song.path, self._documents.saver.path)), force=True)
+            check_outputs(files, [self._song.path, *inputs_of(self._project)], force=True)
             if any(queued.output == path for queued in self._studio.exports.jobs):
                 raise EightcountError(f"{path.name} is already in the queue.")
         except EightcountError as error:

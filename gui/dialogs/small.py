@@ -8,7 +8,7 @@ from core.counts.section_edits import rename_section as renamed
 from core.counts.section_edits import unused_label
 from core.describe import span_in_words
 from gui.commands import Commands
-from gui.controls import Number, choice, column, form, named, note
+from gui.controls import Number, button, choice, column, form, named, note, row
 from gui.dialogs import ask
 from gui.playback.player import Player
 from gui.preferences import Preferences
@@ -83,7 +83,7 @@ def show_shortcuts(parent: QWidget, commands: Commands) -> None:
     tree.expandAll()
     tree.resizeColumnToContents(0)
     dialog = ask.Dialog(parent, "Keyboard shortcuts")
-    dialog.setLayout(column(tree, margin=12))
+    dialog.setLayout(column(tree, row(None, button("Close", dialog.accept)), margin=12))
     dialog.resize(520, 600)
     dialog.open()
 

@@ -7,9 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.describe import method_in_words
+from core.errors import EightcountError
 from core.limits import MAX_DANCERS, MAX_STATES, MAX_STEPS
 from core.methods import METHODS
 from core.moves.move import STYLES
+from core.places import local_path
 from gui.commands import Commands
 from gui.controls import (
     Number,
@@ -119,8 +121,11 @@ class MakePanel(QWidget):
 
     def _choose_own_moves(self) -> None:
         def use(path: Path | None) -> None:
-            if path:
-                self._proposer.adjust(own_moves=str(path))
+            try:
+                if path:
+                    self._proposer.adjust(own_moves=local_path(path))
+            except EightcountError as error:
+                self._studio.failed.emit(error)
 
         answers = {
             "A file…": lambda: use(ask.file_to_open(self, "Choose your moves", "Moves (*.bvh *.toml)")),

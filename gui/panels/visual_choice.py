@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from core.places import local_path
 from gui.controls import Choice
 from gui.dialogs import ask
 from gui.studio.studio import Studio
@@ -43,5 +44,5 @@ class VisualChoice(Choice):
         if folder := ask.folder_to_open(self, "Choose a folder of numbered pictures"):
             call = partial(check_visual, str(folder))
             self._studio.asked.submit(
-                Job("Reading the pictures", lambda: call, lambda _: self._chosen(str(folder)))
+                Job("Reading the pictures", lambda: call, lambda _: self._chosen(local_path(folder)))
             )

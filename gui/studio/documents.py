@@ -96,7 +96,9 @@ class Documents(QObject):
 
     def leave(self, then: Callable[[], object]) -> None:
         """Go on once the open project's work is saved or given up."""
-        self._studio.flushing.emit()
+        self._studio.after_edits(partial(self._ask_to_save, then))
+
+    def _ask_to_save(self, then: Callable[[], object]) -> None:
         if self.saver.is_dirty and self._studio.project:
             text = f"Save your work on “{self._studio.project.title}”?"
             ask.question(
@@ -133,8 +135,11 @@ class Documents(QObject):
         return folder / (file_stem(f"{project.title} - {detail}" if detail else project.title) + suffix)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        assert self._studio.song
-        self._studio.flushing.emit()
+        self._studio.after_edits(partial(self._write_now, path, then))
+
+    def _write_now(self, path: Path, then: Callable[[], object] | None) -> None:
+        if not self._studio.song or not self._studio.project:
+            return
         try:
             check_outputs([path], [self._studio.song.path], force=True)
             self.saver.save(path)

@@ -84,10 +84,9 @@ class Editor(QObject):
 
     def nudge_step(self, by: int) -> None:
         """Raise or lower the step under the playhead."""
-        take = self._studio.take
-        if take and isinstance(dance := take.dance, LineDance):
-            step = dance.step_at(self._studio.player.time + 0.01)
-            self._set_step(step, min(max(dance.states[step] + by, 0), dance.state_count - 1))
+        time = self._studio.player.time + 0.01
+        if self._is_free(time):
+            self._studio.edit_take("Change a step", tasks.nudged, time, by, self._locks)
 
     def drag_step(self, step: int, state: int) -> None:
         """Show the step at `state`, with its score. Only the newest position is worked out."""
@@ -124,10 +123,11 @@ class Editor(QObject):
         if self._studio.draft and not self._studio.draft.visual:
             self._studio.show_draft(None)
 
-    def delete_takes(self) -> None:
-        """Those on stage."""
-        if project := self._studio.project:
-            self._studio.commit("Delete", project.without({entry.id for entry in self._studio.shown}))
+    def delete_take(self) -> None:
+        project, entry = self._studio.project, self._studio.entry
+        if project and entry:
+            self._studio.commit("Delete", project.without({entry.id}))
+            self._studio.told.emit(f"Deleted {entry.name}. Undo brings it back.")
 
     def duplicate_take(self) -> None:
         studio = self._studio

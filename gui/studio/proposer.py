@@ -17,6 +17,7 @@ from core.project.model import Entry, counts_mark
 from core.proposals import first_proposals, surprise
 from core.settings import Settings
 from core.take import Take
+from gui.controls import is_writing
 from gui.studio import tasks
 from gui.studio.studio import Studio
 from gui.work.lane import Call, Job, Lane
@@ -188,7 +189,10 @@ class Proposer(QObject):
                 return
             studio.commit("New take", project.replacing(entry))
             order.beside.append(entry.id)
-            studio.choose(order.beside[0], order.beside)
+            if is_writing():
+                studio.told.emit(f"{entry.name} is in the gallery.")
+            else:
+                studio.choose(order.beside[0], order.beside)
 
         job = Job(order.title, prepare, done)
         if order.watched:

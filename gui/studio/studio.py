@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.analysis.model import Analysis
@@ -232,7 +232,19 @@ class Studio(QObject):
                 else:
                     self.commit(title, self.project.replacing(entry.but(take=take, edited=True)))
 
-        return self.asked.submit(Job(title, prepare, done))
+        return self.asked.submit(Job(title, prepare, done, is_edit=True))
+
+    @property
+    def is_editing(self) -> bool:
+        return any(job.is_edit for job in self.asked.jobs)
+
+    def after_edits(self, then: Callable[[], object]) -> None:
+        """Go on once what has been typed or edited is in the project."""
+        self.flushing.emit()
+        if self.is_editing:
+            self.asked.submit(Job("", lambda: None, ended=lambda: QTimer.singleShot(0, self, then)))
+        else:
+            then()
 
     def edit_dance(self, title: str, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Job | None:
         """As `edit_take`, for `function(dance, *args, **kwargs)`. See `tasks.edit_dance`."""

@@ -28,6 +28,7 @@ from core.settings import Settings
 from core.take import Take
 
 _DRAFT_PIXELS = 192
+_SAME_LENGTH = 0.5
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ def open_project(path: Path, chosen: Path | None, insist: bool, progress: Progre
             raise OtherRecording(f"{song.path.name} is a different recording from {link.name}.")
         project = project.but(song=link_to(song, whole=link.whole))
     analysis = _analysed(song, progress)
+    if abs(project.counts.duration - song.duration) > _SAME_LENGTH:
+        project = project.but(counts=analysis.counts)
     keep_song(song, None if link.whole else link.duration)
     return Opened(project, analysis.counted(project.counts), overview(analysis.music))
 
@@ -117,6 +120,14 @@ def watched(maker: Callable[..., Take], visual: str | None, analysis: Analysis, 
 def dragged(take: Take, analysis: Analysis, step: int, state: int, locks: Sequence[Span]) -> Draft:
     moved = editing.set_step(take, analysis, step, state, locks=locks)
     return Draft(moved, dance_overview(moved, analysis.duration, _DRAFT_PIXELS))
+
+
+def nudged(take: Take, analysis: Analysis, time: float, by: int, locks: Sequence[Span]) -> Take:
+    dance = take.dance
+    assert dance.kind == "line"
+    step = dance.step_at(time)
+    state = min(max(dance.states[step] + by, 0), dance.state_count - 1)
+    return editing.set_step(take, analysis, step, state, locks=locks)
 
 
 def redone(

@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 from core.analysis.model import Analysis
 from core.audio.song import Song
 from core.errors import EightcountError
+from core.files import remove_drafts
 from gui.work.child import CANCEL, serve
 from gui.work.pipe import Pipe
 
@@ -37,6 +38,8 @@ class Job:
     ended: Callable[[], object] | None = None
     output: Path | None = None
     """The file that it will write."""
+    is_edit: bool = False
+    """Saving and closing wait for it."""
     cancelled: bool = False
     fraction: float = 0.0
 
@@ -157,7 +160,10 @@ class _Driver(QThread):
             outcome: tuple[str, object] = "cancelled", None
         except (EOFError, OSError, MemoryError):
             outcome = "failed", EightcountError("The work was cut short, perhaps for lack of memory.")
+        pid = self._child[0].pid if self._child else None
         self._dismiss()
+        if job.output and pid:
+            remove_drafts(job.output, pid)
         return outcome
 
     def _pipe(self) -> Pipe:

@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -186,3 +187,22 @@ def test_rehearsing_a_section_slowly_mirrored_and_counted_in(window):
     press(window, "play")
     press(window, "next-eight")
     assert window.transport.place.text().endswith("eight 2, count 1")
+
+
+def test_keys_in_a_list_stay_there_and_quick_nudges_add_up(window):
+    studio, project, moves = window.studio, window.studio.project, window.inspector.moves
+    press(window, "tab-3")
+    until(lambda: moves.listed)
+    moves.list.setFocus()
+    QTest.keyClick(moves.list, "h")
+    QTest.keyClick(moves.list, Qt.Key.Key_Delete)
+    assert (studio.project, moves.chosen.name[0]) == (project, "H")
+
+    click_take(window, 1)
+    studio.player.seek(20)
+    step = studio.take.dance.step_at(20.01)
+    state = studio.take.dance.states[step]
+    for _ in range(3):
+        press(window, "step-up" if state < 10 else "step-down")
+    settle(window, figures=False)
+    assert abs(studio.take.dance.states[step] - state) == 3

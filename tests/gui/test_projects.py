@@ -1,6 +1,7 @@
 """Saving, recovering and exporting: no work is lost."""
 
 import errno
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtTest import QTest
 
 from core.audio.decode import load_song
 from core.project.file import read_project
@@ -155,3 +157,32 @@ def test_a_stopped_export_leaves_no_trace(window, tmp_path, monkeypatch, how):
         assert "export has not finished" in answer(window, "Stop it and quit")
     settle(window)
     assert {path.name: path.read_text() for path in folder.iterdir()} == {"a.mp4": "old"}
+
+
+def test_saving_waits_for_a_name_being_typed_and_an_edit_under_way(window, project_file):
+    window.studio.player.seek(15)
+    press(window, "again")
+    press(window, "rename")
+    QTest.keyClicks(window.focusWidget(), "Keeper")
+    window.commands["save"].trigger()
+    until(lambda: "Saved" in window.stage.toast.text())
+    saved = read_project(project_file).entries[0]
+    assert (saved.name, saved.edited, window.isWindowModified()) == ("Keeper", True, False)
+
+
+def test_an_export_never_replaces_the_capture_that_a_take_was_made_from(window, tmp_path, monkeypatch):
+    (capture := tmp_path / "mine.bvh").write_text("mine")
+    take = window.studio.take
+    window.studio.change_entry("", take=take.but(settings=take.settings.but(own_moves=str(tmp_path))))
+    export(window, monkeypatch, capture)
+    assert "is an input" in answer(window, "OK")
+
+
+def test_an_export_whose_process_dies_leaves_no_trace(window, tmp_path, monkeypatch):
+    others = set(multiprocessing.active_children())
+    export(window, monkeypatch, tmp_path / "a.mp4", lines=1080)
+    until(lambda: list(tmp_path.glob("*.part")))
+    for process in set(multiprocessing.active_children()) - others:
+        process.kill()
+    assert "cut short" in answer(window, "OK")
+    assert not list(tmp_path.glob("*.part"))

@@ -46,12 +46,13 @@ def test_an_excerpt_is_those_very_samples(tmp_path, monkeypatch, skip_beyond):
     assert np.array_equal(excerpt.samples, load_song(path).samples[120_000:180_000])
 
 
-def test_a_damaged_packet_leaves_the_rest_on_time(tmp_path):
-    path = write_sound(tmp_path / "a.m4a", SOUND, 48_000, "aac", "ipod")
+@pytest.mark.parametrize(("codec", "container"), [("aac", "ipod"), ("libopus", "ogg"), ("flac", "flac")])
+def test_damage_leaves_the_rest_on_time(tmp_path, codec, container):
+    path = write_sound(tmp_path / "a", noise(8, 48_000), 48_000, codec, container)
     clean, content = load_song(path), bytearray(path.read_bytes())
-    content[20_000:21_500] = b"\xff" * 1500
+    content[len(content) // 3 : len(content) // 3 + 1500] = b"\xff" * 1500
     path.write_bytes(content)
-    assert find(clean.samples[144_000:160_000, 0], load_song(path).samples[:, 0]) == 144_000
+    assert abs(find(clean.samples[336_000:360_000, 0], load_song(path).samples[:, 0]) - 336_000) < 48
 
 
 def test_channels_of_opposite_polarity_are_still_heard():
