@@ -16,7 +16,8 @@ _ROUND = (1.0, 1.0, 1.0)
 _TRUNK = (1.0, 0.8, 0.7)
 
 # The joint that carries it; where it starts and ends, from that joint; its radius there; its squash.
-_MIDDLE = [
+_Shape = tuple[str, tuple[float, ...], tuple[float, ...], float, float, tuple[float, ...]]
+_MIDDLE: list[_Shape] = [
     ("Hips", (0, -0.005, 0), (0, 0.10, 0), 0.155, 0.118, _TRUNK),
     ("Spine", (0, 0, 0), (0, 0.12, 0), 0.118, 0.126, _TRUNK),
     ("Spine1", (0, 0, 0), (0, 0.12, 0), 0.126, 0.146, _TRUNK),
@@ -25,7 +26,7 @@ _MIDDLE = [
     ("Head", (0, 0.045, 0.022), (0, 0.108, 0.004), 0.064, 0.092, (0.86, 1.0, 1.0)),
     ("Head", (0, 0.095, 0.082), (0, 0.068, 0.098), 0.010, 0.014, _ROUND),
 ]
-_LEFT = [
+_LEFT: list[_Shape] = [
     ("Shoulder", (0, -0.01, 0), (0.135, -0.01, 0), 0.050, 0.050, _ROUND),
     ("Arm", (0, 0, 0), (0.285, 0, 0), 0.050, 0.036, _ROUND),
     ("ForeArm", (0, 0, 0), (0.25, 0, 0), 0.038, 0.025, _ROUND),

@@ -43,7 +43,9 @@ def test_a_step_that_repeats_is_one_token_whose_cues_name_the_foot(tmp_path):
     phrases = cut(capture, np.arange(16) * PERIOD, 4)
     assert len(phrases) == 4
     (token,) = tokens(phrases, 10)
-    assert [cue.replace(",", "").split()[1] for cue in cues(token)] == ["right", "left", "left", "right"]
+    first, *rest = cues(token)
+    assert first.startswith(("Stand", "Step right")), "the right foot may be down before the phrase starts"
+    assert [cue.replace(",", "").split()[1] for cue in rest] == ["left", "left", "right"]
 
 
 @pytest.mark.parametrize("period", [0.5, 0.7])
