@@ -3,10 +3,11 @@
 A cell's plan depends on the few cells before it and never on where playing began, so seeking changes nothing.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import copysign
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from core.body.dance import Cell
 from core.body.route import Fall, Route, route
@@ -94,6 +95,16 @@ class Footwork:
         self._plans = {index: plans[index] for index in range(first, last + 1)}
         return list(self._plans.values())
 
+    def cell_at(self, count: float) -> int:
+        return max(bisect_right(self.cells, count, key=attrgetter("start")) - 1, 0)
+
+    def period(self, index: int) -> float:
+        """Seconds a count, during one cell."""
+        cell = self.cells[index]
+        end = min(cell.end, len(self._beats) - 1)
+        begin = max(min(cell.start, end - 1), 0)
+        return min(max((self._beats[end] - self._beats[begin]) / max(end - begin, 1), 0.15), 2.0)
+
     def _is_anchor(self, index: int) -> bool:
         """Now and then the feet are put exactly in place, which bounds how far back a plan must look."""
         return (
@@ -103,9 +114,7 @@ class Footwork:
 
     def _plan(self, index: int, before: Plan | None, known: Route | None) -> Plan:
         cell, way = self.cells[index], known or route(self.cells, index, self._moves)
-        end = min(cell.start + cell.counts, len(self._beats) - 1)
-        begin = max(min(cell.start, end - 1), 0)
-        period = min(max((self._beats[end] - self._beats[begin]) / max(end - begin, 1), 0.15), 2.0)
+        period = self.period(index)
         exact = self._moves[cell.move].attack == "captured"
         pace = min(self._moves[cell.move].pace, cell.counts, self.cells[max(index - 1, 0)].counts)
         earliest = float(cell.start - pace)

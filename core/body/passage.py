@@ -1,9 +1,7 @@
 """A stretch of a dance for some dancers, laid out in arrays so that all are posed in one pass."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from math import tau
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ from core.body.geometry import clamp, ease
 from core.body.route import TURN_COUNTS
 from core.body.skeleton import Floats, Poses
 from core.body.solver import solve
-from core.body.support import FELT, LANE, LONG_BEFORE, Support
+from core.body.support import FELT, LANE, LONG_BEFORE, Support, Timing
 from core.moves.channels import WIDTH, columns
 from core.moves.clip import FOLDS, RATE, TRAILING, clip, folded, resized
 from core.moves.move import Move
@@ -26,7 +24,6 @@ _JOIN_DELAY = np.zeros(WIDTH)
 _JOIN_DELAY[TRAILING] = 0.09
 _FACING, _CAPTURED = columns("facing", "captured")
 _BENDS, _GESTURES = columns("arm_bend"), columns("gesture")
-_LEGS = columns("left_leg", "right_leg", "left_foot", "right_foot")
 
 
 class _Cells(NamedTuple):
@@ -34,7 +31,6 @@ class _Cells(NamedTuple):
 
     key: Any
     """Where it starts to take over, in its dancer's lane."""
-    key_of_count_one: Any
     follows: Any
     join_pace: Any
     pace: Any
@@ -42,10 +38,6 @@ class _Cells(NamedTuple):
     counts: Any
     own_counts: Any
     first_sample: Any
-    bar: Any
-    lingers_on: Any
-    lingering: Any
-    pulse: Any
     folds: Any
     heading: Any
     turns_in: Any
@@ -66,11 +58,11 @@ class Passage:
         self._samples: list[Floats] = []
         cells, plans = [], []
         for lane, row in zip(self._lanes.tolist(), rows, strict=True):
-            begin, end = _cell_at(row, first - FELT - 1), _cell_at(row, last + FELT + 2.5)
+            begin, end = row.cell_at(first - FELT - 1), row.cell_at(last + FELT + 2.5)
             plans.append(row.plans(begin, end))
             if plans[-1][-1].lifted != [None, None] and end + 1 < len(row.cells):
                 plans[-1] = row.plans(begin, end + 1)
-            shown = range(_cell_at(row, first - 0.2), _cell_at(row, last + 2) + 1)
+            shown = range(row.cell_at(first - 0.5), row.cell_at(last + 2) + 1)
             for index in shown:
                 cell = row.cells[index]
                 cells.append(
@@ -81,14 +73,11 @@ class Passage:
         self._bank = np.concatenate(self._samples)
         self._whole_turns = self._turns_at_joins()
 
-    def poses(self, counts: Floats) -> Poses:
-        """(len(counts) * dancers, 22, ...), by time and then by dancer."""
-        lanes, counts = np.tile(self._lanes, len(counts)), np.repeat(counts, len(self._lanes))
-        phrased, pulsed = self._phrased(lanes, counts)
-        values, line = self._channels(lanes, phrased)
-        if (phrased != counts).any():
-            values[:, _LEGS] = self._channels(lanes, counts)[0][:, _LEGS]
-        ground = self._support.ground(lanes, counts, pulsed)
+    def poses(self, timing: Timing) -> Poses:
+        """(times * dancers, 22, ...), by time and then by dancer."""
+        lanes = np.tile(self._lanes, len(timing.feet) // len(self._lanes))
+        values, line = self._channels(lanes, timing.body)
+        ground = self._support.ground(lanes, timing)
         ground.centre[:] += values[:, _CAPTURED, None] * (line - ground.centre)
         return solve(values, ground)
 
@@ -102,10 +91,8 @@ class Passage:
             self._samples.append(resized(samples, size, cell.narrow))
             if route.plain:
                 self._samples[-1][:, _GESTURES] = 0
-        bar, lingers_on, lingering, pulse = _phrasing(move, 60 / plan.period)
         return _Cells(
             key=lane + (cell.start - _JOIN * plan.pace if follows else LONG_BEFORE),
-            key_of_count_one=lane + (cell.start if follows else LONG_BEFORE),
             follows=follows,
             join_pace=plan.pace,
             pace=move.pace,
@@ -113,10 +100,6 @@ class Passage:
             counts=cell.counts,
             own_counts=move.counts,
             first_sample=self._clips[key][0],
-            bar=bar,
-            lingers_on=lingers_on,
-            lingering=lingering,
-            pulse=pulse,
             folds=FOLDS[move.attack],
             heading=route.heading,
             turns_in=route.turns_in,
@@ -134,19 +117,6 @@ class Passage:
         middle = cell.start - cell.join_pace * _JOIN / 2
         old, new = (self._sample(cells, middle)[0][:, _FACING] for cells in (index - 1, index))
         return tau * np.round((old - new) / tau)
-
-    def _phrased(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        """Quick music is phrased: the body lingers on some counts and passes through the others.
-
-        Its weight also slows into every count, which keeps travel from gliding. Whole counts stay put.
-        """
-        index = np.searchsorted(_Cells(*self._cells).key_of_count_one, lanes + counts, "right") - 1
-        cell = _Cells(*self._cells[:, index])
-        whole, part = np.divmod(counts - cell.start, 1)
-        within = (whole - cell.lingers_on) % cell.bar
-        arriving = (within == cell.bar - 1) * 1.0 - (within == 0)
-        phrased = counts + arriving * cell.lingering / np.pi * np.sin(np.pi * part)
-        return phrased, phrased - cell.pulse / tau * np.sin(tau * phrased)
 
     def _channels(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         index = np.searchsorted(_Cells(*self._cells).key, lanes + counts, "right") - 1
@@ -182,23 +152,3 @@ class Passage:
             values[:, _FACING] += cell.heading * turned_in * (1 - turned_out)
         share = clamp((time + 0.5) / (np.minimum(cell.counts, cell.own_counts) - 0.5), 0.0, 1.0)
         return values, np.array([cell.x + cell.way_x * share, cell.z + cell.way_z * share]).T
-
-
-def _phrasing(move: Move, tempo: float) -> tuple[int, int, float, float]:
-    """Once in how many counts the body lingers, on which of them (from 0), how much, and its pulse.
-
-    It hangs on a waltz's rise and stays on the move's accent, until the music is so fast that 1 is its beat.
-    A leap or a run needs its momentum.
-    """
-    if move.role == "jump" and any(move.travel):
-        return 2, 0, 0, 0
-    amount = (0.3 if move.heads else 0.55) * min(max((tempo - 85) / 40, 0), 1)
-    if move.heads and len({step.time % 1 for step in move.steps if step.kind == "step"}) > 1:
-        return 2, 0, 0, 0.3
-    if move.pace > 1:
-        return 2, 0, amount / 2, 0
-    return (3, 1, amount, 0.7) if move.metre == 3 else (2, int(move.accent == 2 and tempo < 134), amount, 0.7)
-
-
-def _cell_at(row: Footwork, count: float) -> int:
-    return max(bisect_right(row.cells, count, key=attrgetter("start")) - 1, 0)

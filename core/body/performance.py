@@ -1,6 +1,6 @@
 """A dance in motion: every dancer's pose as a pure function of time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from core.body.dance import BodyDance
 from core.body.footwork import Footwork
 from core.body.passage import Passage
-from core.body.skeleton import NAMES, Poses
+from core.body.phrasing import Phrasing
+from core.body.skeleton import NAMES, Floats, Poses
 
 _PLAYING_COUNTS = 2
 _BATCH_COUNTS = 64
@@ -25,7 +26,7 @@ class Performance:
         self._counts = np.arange(len(dance.beats), dtype=float)
         self._rows = [Footwork(dancer.cells, dance.moves, dance.beats) for dancer in dance.cast]
         self._present = dance.present
-        self._playing: tuple[int, Passage] | None = None
+        self._playing: tuple[int, Callable[[Floats], Poses]] | None = None
 
     def poses(self, times: ArrayLike, dancers: Sequence[int] | None = None) -> Poses:
         """(len(times), len(dancers), 22, ...). `dancers` index the cast; by default, all who are present."""
@@ -37,9 +38,9 @@ class Performance:
             return poses
         order = np.argsort(counts, kind="stable")
         for batch in np.split(order, np.flatnonzero(np.diff(counts[order] // _BATCH_COUNTS)) + 1):
-            passage = Passage(rows, self._dance.moves, counts[batch[0]], counts[batch[-1]])
+            posed = self._compiled(rows, counts[batch[0]], counts[batch[-1]])
             for frames in np.array_split(batch, min(len(batch) * len(rows) // _BATCH_POSES + 1, len(batch))):
-                for whole, part in zip(poses, passage.poses(counts[frames]), strict=True):
+                for whole, part in zip(poses, posed(counts[frames]), strict=True):
                     whole[frames] = part.reshape(len(frames), *whole.shape[1:])
         return poses
 
@@ -49,8 +50,13 @@ class Performance:
         first, playing = int(count[0] // _PLAYING_COUNTS) * _PLAYING_COUNTS, self._playing
         if playing is None or playing[0] != first:
             rows = [self._rows[index] for index in self._present]
-            playing = self._playing = first, Passage(rows, self._dance.moves, first, first + _PLAYING_COUNTS)
-        return playing[1].poses(count)
+            playing = self._playing = first, self._compiled(rows, first, first + _PLAYING_COUNTS)
+        return playing[1](count)
+
+    def _compiled(self, rows: Sequence[Footwork], first: float, last: float) -> Callable[[Floats], Poses]:
+        passage = Passage(rows, self._dance.moves, first, last)
+        phrasing = Phrasing(rows, self._dance.moves, first, last)
+        return lambda counts: passage.poses(phrasing.timing(counts))
 
 
 class _Itself:

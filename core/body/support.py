@@ -6,6 +6,7 @@ search finds what every dancer is doing.
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,15 @@ _TIPTOE = 0.05
 Events = list[tuple[float, ...]]
 
 
+class Timing(NamedTuple):
+    """The count that each part of a dancer has reached: (times * dancers,), by time and then by dancer."""
+
+    feet: Floats
+    """The music's own count: every step and jump lands on time."""
+    body: Floats
+    weight: Floats
+
+
 class Support:
     def __init__(self, plans: Sequence[Sequence[Plan]]) -> None:
         """`plans` has a run of cells for each dancer."""
@@ -37,16 +47,16 @@ class Support:
         times = self._weights[0]
         self._busiest = int((np.searchsorted(times, times + 2 * FELT) - np.arange(len(times))).max())
 
-    def ground(self, lanes: Floats, counts: Floats, pulsed: Floats) -> Ground:
-        """The feet keep to `counts`, and the body's weight to the `pulsed` counts."""
+    def ground(self, lanes: Floats, timing: Timing) -> Ground:
+        counts = timing.feet
         return Ground(
-            *self._feet(lanes, counts),
-            *self._weight(lanes, pulsed),
+            *self._feet(lanes, counts, timing.body - counts),
+            *self._weight(lanes, timing.weight),
             *self._jump(lanes, counts),
             pulse=np.cos(np.pi * counts) ** 2,
         )
 
-    def _feet(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]:
+    def _feet(self, lanes: Floats, counts: Floats, ahead: Floats) -> tuple[Floats, Floats, Floats]:
         swings = np.empty((9, len(counts), 2))
         for foot, table in enumerate(self._swings):
             swings[..., foot] = table[1:, _latest(table, lanes + counts)]
@@ -55,7 +65,9 @@ class Support:
         # The foot is off the floor before it travels, and over its place before it lands.
         margin = np.minimum(0.016, 0.09 * whole)
         way = swings[5:7] - swings[3:5]
-        share = snap(elapsed / (whole - margin))
+        share = clamp(elapsed / (whole - margin), 0.0, 1.0)
+        # In between, it hurries or waits with a body that is `ahead` of the count.
+        share = snap(share + 0.25 * np.tanh(ahead / 0.25)[:, None] * np.sin(np.pi * share))
         feet = swings[3:5] + share * (way + 4 * (1 - share) * swings[7:])
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)

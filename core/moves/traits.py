@@ -11,6 +11,7 @@ from core.body.footwork import Footwork
 from core.body.passage import Passage
 from core.body.route import stride
 from core.body.skeleton import JOINT, NAMES, OFFSETS, TIPS, Floats, Poses
+from core.body.support import Timing
 from core.moves.move import Foot, Move
 
 _PERIOD = 0.5
@@ -81,7 +82,9 @@ def traits(move: Move, mirrored: bool = False) -> Traits:
     cells = [Cell(move.key, start=1, counts=move.counts)]
     moves, beats = {move.key: move}, [count * _PERIOD for count in range(move.counts + 2)]
     counts = np.arange(move.counts * _SAMPLES + 1) / _SAMPLES
-    poses = Passage([Footwork(cells, moves, beats)], moves, 0, move.counts).poses(counts)
+    poses = Passage([Footwork(cells, moves, beats)], moves, 0, move.counts).poses(
+        Timing(counts, counts, counts)
+    )
     travel = np.array([move.travel[0], 0, move.travel[1]])
     line = np.maximum(counts - 0.5, 0)[:, None, None] / (move.counts - 0.5) * travel
     around = (np.concatenate([poses.positions, _tips(poses)], axis=1) - line)[_SAMPLES:, :, ::2]
