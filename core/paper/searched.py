@@ -17,8 +17,7 @@ from core.search.music import Floats, Indices
 from core.search.problem import NoDance, Solution
 from core.settings import Settings
 
-_STATES_VISITED, _STEPS_A_STATE = 0.6, 1.5
-"""With fewer steps than this, crossing the range would leave none to follow the music."""
+_STATES_VISITED = 0.6
 _TASTE = 0.04
 _STEPS_A_WHIM, _USUAL_STEPS = 8, 200
 
@@ -65,7 +64,8 @@ def _stretches(line: LineProblem, states: Indices, state_count: int) -> Iterator
     """If a dance keeps to too few states, bans (n, V) that make it range further, the gentlest first."""
     wanted, middle = math.ceil(_STATES_VISITED * state_count), state_count // 2
     missing = wanted - int(np.ptp(states)) - 1
-    if missing <= 0 or len(states) < _STEPS_A_STATE * state_count:
+    # With fewer steps than states, crossing the range would leave none to follow the music.
+    if missing <= 0 or len(states) < state_count:
         return
 
     def visiting(low: int, trough: int, peak: int) -> Floats:
