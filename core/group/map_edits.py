@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance, Cell, RelationKind
-from core.choreography.repertoire import POSES, own_moves, repertoire
+from core.choreography.edits import repertoire_of
+from core.choreography.repertoire import POSES
 from core.errors import EightcountError
 from core.group.arranging import arranged, widened
 from core.group.basics import Basics, basics_for
@@ -111,7 +112,7 @@ def fill_cells(
     if seed is None:
         seed = zlib.crc32(repr((settings.seed, list(alike))).encode())
     voices = [(group, [(first, last)]) for group in alike.values()]
-    moves = _vocabulary(analysis, settings)
+    moves = repertoire_of(dance, analysis, settings).moves
     draft = with_own_moves(draft, voices, moves, basics, settings.but(seed=seed))
     return arranged(draft, basics, [widened(dance, first, last, dancers)], sorted(set(dancers)))
 
@@ -194,10 +195,6 @@ def _whole_moves(dance: BodyDance, span: Span) -> Range:
     return cell.start, max(dance.lead[index_at(dance.lead, last - 1)].end, cell.end)
 
 
-def _vocabulary(analysis: Analysis, settings: Settings) -> dict[str, Move]:
-    return repertoire(analysis, settings, own_moves(settings)).moves
-
-
 def _related_anew(
     dance: BodyDance,
     ranges: Sequence[Range],
@@ -209,7 +206,7 @@ def _related_anew(
 ) -> BodyDance:
     basics = basics_for(dance, settings)
     needs_moves = any(relation.kind in ("solo", "individual") for relation in dance.relations)
-    moves = _vocabulary(analysis, settings) if needs_moves else {}
+    moves = repertoire_of(dance, analysis, settings).moves if needs_moves else {}
     draft = with_own_parts(dance, ranges, moves, basics, settings, progress.part(0, 0.3))
     ranges = [widened(dance, *span) for span in ranges] if widen else ranges
     return arranged(draft, basics, ranges, progress=progress.part(0.3, 1))

@@ -141,3 +141,10 @@ def test_mistakes_are_named(dance):
     ):
         with pytest.raises(EightcountError, match=cause):
             edit(*arguments, **music())
+
+
+def test_cells_are_filled_when_the_takes_own_moves_file_is_gone(dance, tmp_path):
+    settings = Settings(own_moves=str(tmp_path / "gone.bvh"), with_library=True)
+    filled = edits.fill_cells(dance, [1], SPAN, analysis=led()[3], settings=settings)
+    assert filled.cast[1].own
+    assert_sound(filled)
