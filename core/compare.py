@@ -22,10 +22,10 @@ from core.methods import METHODS, method_for
 from core.metrics.distances import diversity, fid
 from core.metrics.reference import Reference, load_reference
 from core.metrics.scores import Scores, score
-from core.mocap.files import readable
 from core.pool import Failed, run_batches
 from core.progress import SILENT, Progress
 from core.settings import Settings
+from core.text import readable
 
 _SCORES = ("alignment", "beat_alignment", "beat_chance", "foot_skating", "collisions")
 Row = list[str | int | float | None]

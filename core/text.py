@@ -14,6 +14,11 @@ def clock(seconds: float) -> str:
     return "{}:{:02d}".format(*divmod(int(max(seconds, 0)), 60))
 
 
+def readable(name: str) -> str:
+    """A file's name that is not valid Unicode could be neither shown nor saved."""
+    return name.encode(errors="replace").decode()
+
+
 def file_stem(name: str) -> str:
     """`name` as a file name that stays in its folder on every system."""
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).encode(errors="replace")[:150]

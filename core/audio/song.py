@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.errors import EightcountError
 from core.limits import MIN_SECONDS, SILENCE_DBFS
+from core.text import readable
 
 Samples = NDArray[np.float32]
 SILENCE = 10 ** (SILENCE_DBFS / 20)
@@ -31,8 +32,7 @@ class Song:
 
     @property
     def title(self) -> str:
-        # A name that is not valid Unicode could be neither shown nor saved.
-        return self.path.stem.encode(errors="replace").decode()
+        return readable(self.path.stem)
 
     @cached_property
     def peak(self) -> float:

@@ -14,6 +14,7 @@ from core.errors import EightcountError
 from core.model import Model, Seconds
 from core.places import is_network_path, with_home, without_home
 from core.progress import SILENT, Progress
+from core.text import readable
 
 _SLICES = 96
 _SAME_LENGTH = 0.15
@@ -58,12 +59,14 @@ class SongLink(Model):
             nearby = Path(os.path.relpath(song, project.absolute().parent))
             if Path.home().name not in nearby.parts:
                 places.insert(0, nearby)
-        return self.but(name=_text(song.name), places=tuple(_text(place.as_posix()) for place in places))
+        return self.but(
+            name=readable(song.name), places=tuple(readable(place.as_posix()) for place in places)
+        )
 
 
 def link_to(song: Song, *, whole: bool) -> SongLink:
     return SongLink(
-        name=_text(song.path.name),
+        name=readable(song.path.name),
         size=song.path.stat().st_size,
         start=song.start,
         duration=song.duration,
@@ -105,7 +108,3 @@ def _shape(song: Song) -> tuple[float, ...]:
     power = np.array([np.vdot(part, part) / part.size for part in np.array_split(song.samples, _SLICES)])
     decibels = 10 * np.log10(np.maximum(power / max(power.max(), 1e-20), 1e-4))
     return tuple(round(float(level), 1) for level in decibels)
-
-
-def _text(name: str) -> str:
-    return name.encode(errors="replace").decode()
