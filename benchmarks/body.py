@@ -19,6 +19,7 @@ from core.settings import Settings
 FPS = 120
 """Finer than any display, so that a pop stands out from a quick movement."""
 SHORTEST_SECONDS = 30
+SEEDS = 5
 
 
 def jolts(dance: BodyDance) -> tuple[float, float]:
@@ -32,21 +33,26 @@ def jolts(dance: BodyDance) -> tuple[float, float]:
 
 
 def quality() -> None:
+    """Skating, the lowest joint and the least ratio are the worst of all the seeds; the rest is seed 0."""
     names, rows = [], []
     for path in songs():
         analysis = analysed(path)
-        dance = make_take(analysis, Settings(), SILENT).dance
-        if isinstance(dance, BodyDance) and dance.beats[-1] >= SHORTEST_SECONDS:
-            scores = score_dance(dance, analysis.counts, progress=SILENT)
-            skating, lowest = 100 * (scores.foot_skating or 0), 100 * (scores.lowest_joint or 0)
-            beat = [scores.beat_alignment, scores.beat_chance, scores.beat_alignment / scores.beat_chance]
-            names.append(path.stem)
-            rows.append([analysis.counts.tempo, skating, lowest, *jolts(dance), *beat])
+        if analysis.counts.duration < SHORTEST_SECONDS:
+            continue
+        takes = (make_take(analysis, Settings(seed=seed), SILENT) for seed in range(SEEDS))
+        dances = [take.dance for take in takes if isinstance(take.dance, BodyDance)]
+        scores = [score_dance(dance, analysis.counts, progress=SILENT) for dance in dances]
+        skating = 100 * max(score.foot_skating or 0 for score in scores)
+        lowest = 100 * min(score.lowest_joint or 0 for score in scores)
+        ratios = [score.beat_alignment / score.beat_chance for score in scores]
+        beat = [scores[0].beat_alignment, scores[0].beat_chance, ratios[0], min(ratios)]
+        names.append(path.stem)
+        rows.append([analysis.counts.tempo, skating, lowest, *jolts(dances[0]), *beat])
     header = ["song", "tempo", "skating %", "lowest joint cm", "jolt at joins cm", "jolt elsewhere cm"]
     summary = {"mean": np.mean(rows, axis=0), "least": np.min(rows, axis=0), "most": np.max(rows, axis=0)}
     table(
         [
-            [*header, "Beat Align", "chance", "ratio"],
+            [*header, "Beat Align", "chance", "ratio", "least ratio"],
             *([name, *row] for name, row in zip(names, rows, strict=True)),
             *([title, *row] for title, row in summary.items()),
         ]

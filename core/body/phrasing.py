@@ -21,22 +21,20 @@ _LINGERING = 0.75
 """The most of its pace that the body loses where it lingers."""
 _TEMPOS, _AMOUNTS = (80, 140, 152, 162), (0, 1, 1, 0.6)
 """Slow music has time for a pause on every count, and in the fastest a long one would look jerky."""
-_QUICKEST_BACKBEAT, _QUICKEST_SLOW_WALTZ = 134, 151
+_QUICKEST_BACKBEAT, _QUICKEST_SLOW_WALTZ = 126, 151
 
 # Count by count: above 0 the body lingers, and below 0 it passes through.
 _ON_THE_BEAT, _ON_THE_BACKBEAT = (1, -1), (-1, 1)
-_ON_THE_RISE, _AFTER_THE_JUMP = (-1, 1.15, -1), (-1, -1, 1)
+_ON_THE_RISE, _AROUND_THE_RISE = (-1, 1.15, -1), (1, -1, 1)
 _OVER_TWO_BARS = (0, -1, 1, -1, 1, -1)
-_EARLY_FALL = 0.13
+_EARLY_FALL = 0.15
 """Counts by which a waltz sinks early into its first step."""
 
-_BALANCING = 0.17
-_LEEWAY, _WALTZ_LEEWAY = 0.12, 0.25
+_BALANCING = 0.22
+_LEEWAY, _WALTZ_LEEWAY, _CAPTURED_LEEWAY = 0.12, 0.25, 0.05
 """The most counts by which a shape that is passed through may be early or late."""
 _HELD, _SLIGHT, _BIG = 0.02, 0.05, 0.42
 """Mean joint speeds, in metres a count."""
-_ARC = 1.25
-"""How much longer the way through a join is than a straight line."""
 
 
 class Phrasing:
@@ -84,6 +82,8 @@ def _counts(row: Footwork, moves: Mapping[str, Move], counts: range) -> list[tup
         bar, pulse = _bar(move, tempo), _pulse(move)
         ways = _ways_in(row, moves, index) if amount else {}
         early, leeway = (amount * _EARLY_FALL, _WALTZ_LEEWAY) if len(bar) % 3 == 0 else (0, _LEEWAY)
+        if move.attack == "captured":
+            leeway = _CAPTURED_LEEWAY
         end = counts.stop if index == last else cell.end
         for count in range(counts[len(found)] - cell.start, end - cell.start):
             lingers = _LINGERING * amount * bar[count % len(bar)]
@@ -94,13 +94,14 @@ def _counts(row: Footwork, moves: Mapping[str, Move], counts: range) -> list[tup
 def _bar(move: Move, tempo: float) -> tuple[float, ...]:
     """The body stays on the move's accent, until the music is so fast that 1 is its beat.
 
-    It hangs on a waltz's rise. A Viennese waltz is too quick for that in every bar, so the first of two
-    sweeps on to its third count.
+    It hangs on a waltz's rise, unless that is a jump or a chassé. A Viennese waltz is too quick for that in
+    every bar, so the first of two sweeps on to its third count.
     """
     if move.metre == 3 and move.pace == 1:
         if move.counts == 6 and tempo > _QUICKEST_SLOW_WALTZ:
             return _OVER_TWO_BARS
-        return _AFTER_THE_JUMP if _leaps(move) else _ON_THE_RISE
+        busy = _leaps(move) or any(1 < step.time < 2 and step.kind == "step" for step in move.steps)
+        return _AROUND_THE_RISE if busy else _ON_THE_RISE
     backbeat = move.accent == 2 and move.pace == 1 and tempo < _QUICKEST_BACKBEAT and not _leaps(move)
     return _ON_THE_BACKBEAT if backbeat else _ON_THE_BEAT
 
@@ -135,4 +136,4 @@ def _ways_in(row: Footwork, moves: Mapping[str, Move], index: int) -> dict[int, 
 def _join(old: Move, old_mirrored: bool, new: Move, new_mirrored: bool) -> float:
     """Metres a count."""
     change = traits(new, new_mirrored).first_pose - traits(old, old_mirrored).last_pose
-    return hypot(_ARC * np.linalg.norm(change, axis=-1).mean(), _SLIGHT) / new.pace
+    return hypot(np.linalg.norm(change, axis=-1).mean(), _SLIGHT) / new.pace

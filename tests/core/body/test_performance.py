@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from core.body.dance import Cell
+from core.body.footwork import Footwork
 from core.body.performance import Performance, perform
+from core.body.phrasing import Phrasing
 from core.body.pose_run import poses_along
 from core.body.preview import preview_dance
 from core.body.skeleton import JOINT, OFFSETS, PARENTS
 from core.body.support import GRAVITY
-from core.metrics.beat_align import beat_alignment, joint_speed
+from core.metrics.beat_align import FASTEST_TEMPO, beat_alignment, joint_speed
 from core.metrics.feet import TOES, foot_skating
 from core.moves.library import library
 from core.moves.traits import traits
@@ -138,12 +140,26 @@ def test_size_and_narrow_change_how_much_room_a_move_takes():
     assert width(HANDS, narrow=True) < 0.8 * width(HANDS)
 
 
-@pytest.mark.parametrize(("tempo", "every"), [(80, 1), (110, 1), (170, 2)])
-def test_the_body_pauses_on_the_counts(tempo, every):
-    moves = [move for move in library().values() if move.metre == 4 and move.role != "freeze"]
+@pytest.mark.parametrize(
+    ("tempo", "metre"), [(80, 4), (110, 4), (124, 4), (140, 4), (170, 4), (100, 3), (144, 3), (170, 3)]
+)
+def test_the_body_pauses_on_the_counts(tempo, metre):
+    moves = [move for move in library().values() if move.metre == metre and move.role != "freeze"]
+    moves = [move for move in moves if metre == 4 or move.counts == 6]
     dance = random_dance(1, tempo=tempo, counts=200, moves=moves)
-    score, chance = beat_alignment(joint_speed(danced(dance)[0]), np.array(dance.beats[::every]))
+    scored = dance.beats[:: 2 if tempo > FASTEST_TEMPO else 1]
+    score, chance = beat_alignment(joint_speed(danced(dance)[0]), np.array(scored))
     assert score > 1.5 * chance
+
+
+@pytest.mark.parametrize("tempo", [60, 125, 148, 200])
+def test_phrasing_never_runs_backwards_or_far_from_the_count(tempo):
+    dance = random_dance(2, tempo=tempo, counts=120, rough=True)
+    row, counts = Footwork(dance.lead, dance.moves, dance.beats), np.arange(120 * 32) / 32
+    feet, body, weight = Phrasing([row], dance.moves, 0, 120).timing(counts)
+    assert (feet == counts).all()
+    assert min(np.diff(body).min(), np.diff(weight).min()) > 0
+    assert np.abs(body - counts)[::32].max() < (0.5 if tempo > 80 else 1e-9)
 
 
 def test_the_run_of_poses_rises_smoothly_on_planted_feet():
