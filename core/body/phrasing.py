@@ -27,7 +27,7 @@ _QUICKEST_BACKBEAT, _QUICKEST_SLOW_WALTZ = 126, 151
 _ON_THE_BEAT, _ON_THE_BACKBEAT = (1, -1), (-1, 1)
 _ON_THE_RISE, _AROUND_THE_RISE = (-1, 1.15, -1), (1, -1, 1)
 _OVER_TWO_BARS = (0, -1, 1, -1, 1, -1)
-_EARLY_FALL = 0.15
+_EARLY_FALL = 0.12
 """Counts by which a waltz sinks early into its first step."""
 
 _BALANCING = 0.22
