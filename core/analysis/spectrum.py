@@ -1,8 +1,8 @@
 """Mel spectra and MFCCs, equal to librosa's defaults without its seconds of importing and compiling."""
 
 import numpy as np
+import scipy  # Loads scipy.fft on first use, which spares the window that wait.
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft
 
 from core.audio.song import Samples
 from core.progress import SILENT, Progress
@@ -19,7 +19,7 @@ def mel_filters(window: int = WINDOW, bands: int = BANDS) -> Samples:
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, bands + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
-    hertz = fft.rfftfreq(window, 1 / RATE)
+    hertz = scipy.fft.rfftfreq(window, 1 / RATE)
     triangles = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(bands)]
     return (np.array(triangles) * (2 / (edges[2:] - edges[:-2]))[:, None]).astype(np.float32)
 
@@ -32,7 +32,7 @@ def band_power(mono: Samples, filters: Samples, *, hop: int = HOP, progress: Pro
     power = np.empty((len(frames), len(filters)), np.float32)
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         block = slice(first, first + _FRAMES_AT_ONCE)
-        spectrum = fft.rfft(frames[block] * taper, overwrite_x=True)
+        spectrum = scipy.fft.rfft(frames[block] * taper, overwrite_x=True)
         power[block] = (spectrum.real**2 + spectrum.imag**2) @ filters.T
         progress.report(first / len(frames), "Listening")
     return power
@@ -42,4 +42,4 @@ def mfcc(mel_power: Samples) -> Samples:
     """(frames, 20) cepstral coefficients of a (frames, 128) mel spectrum."""
     decibels = 10 * np.log10(np.maximum(mel_power, 1e-10))
     floored = np.maximum(decibels, decibels.max() - DYNAMIC_RANGE)
-    return np.ascontiguousarray(fft.dct(floored, norm="ortho")[:, :COEFFICIENTS])
+    return np.ascontiguousarray(scipy.fft.dct(floored, norm="ortho")[:, :COEFFICIENTS])

@@ -4,9 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # Loads scipy.fft on first use, which spares the window that wait.
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft
 
 from core.audio.song import Samples
 from core.counts.cues import RATE, Cues, sharpened, smoothed
@@ -98,8 +98,8 @@ def _repeats(cues: Cues, progress: Progress) -> Samples:
     repeats = np.empty((windows.shape[1], _LAGS), np.float32)
     for first in range(0, len(repeats), _WINDOWS_AT_ONCE):
         block = slice(first, first + _WINDOWS_AT_ONCE)
-        power = (np.abs(fft.rfft(windows[:, block], 2 * _WINDOW)) ** 2).sum(axis=0)
-        repeats[block] = fft.irfft(power)[:, :_LAGS]
+        power = (np.abs(scipy.fft.rfft(windows[:, block], 2 * _WINDOW)) ** 2).sum(axis=0)
+        repeats[block] = scipy.fft.irfft(power)[:, :_LAGS]
         progress.report(first / len(repeats), _MESSAGE)
     return repeats / (repeats[:, :1] + 0.1 * repeats[:, 0].mean() + 1e-9)
 
