@@ -40,10 +40,10 @@ def test_a_text_editors_copy_opens_the_same(project_file, encoding):
 
 def test_the_first_released_format_opens_whole():
     project = read_project(Path(__file__).with_name("version-1.eightcount"))
-    solo, agent = project.entries
-    assert (solo.name, solo.starred, solo.note, solo.locks) == ("Keeper", True, "for Thursday", ((0.0, 2.0),))
-    assert [dancer.name for dancer in solo.take.dance.cast] == ["Ana", "舞"]
-    assert poses_at(solo.take, 3.0).positions.shape == (2, 22, 3)
+    duet, agent = project.entries
+    assert (duet.name, duet.starred, duet.note, duet.locks) == ("Keeper", True, "for Thursday", ((0.0, 2.0),))
+    assert [dancer.name for dancer in duet.take.dance.cast] == ["Ana", "舞"]
+    assert poses_at(duet.take, 3.0).positions.shape == (2, 22, 3)
     assert len(agent.take.dance.states) == 12
     assert project.votes[0].choice == "tie"
 
