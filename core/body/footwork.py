@@ -14,6 +14,7 @@ from core.body.route import Fall, Route, route
 from core.moves.move import Move
 
 _SWING_COUNTS, _SWING_SECONDS, _QUICKEST_SECONDS = 0.85, 0.6, 0.17
+_SECONDS_A_METRE = 0.25
 _AIR_SECONDS = 0.62
 """The flight of a jump that is written to last a whole count, however slow the music."""
 _EARLY = 0.1
@@ -62,6 +63,13 @@ class Plan:
     def lift(self, time: float, foot: int) -> None:
         if self.lifted[foot] is None:
             self.lifted[foot] = max(time, self.landed[foot] + 0.05)
+
+    def allow_time(self, time: float, foot: int, place: complex) -> None:
+        """A foot that has far to go by `time` leaves earlier, as far as its last landing allows."""
+        lifted = self.lifted[foot]
+        assert lifted is not None
+        seconds = _QUICKEST_SECONDS + _SECONDS_A_METRE * abs(place - self.places[foot])
+        self.lifted[foot] = min(lifted, max(time - seconds / self.period, self.landed[foot] + 0.05))
 
     def land(self, time: float, foot: int, place: complex) -> None:
         lifted, old = self.lifted[foot], self.places[foot]
@@ -126,7 +134,7 @@ class Footwork:
             landed = [max(time, earliest) for time in before.landed]
             plan = Plan(way, period, pace, before.places[:], landed, before.lifted[:], before.on_left)
             plan.arrives_with = max(before.weights[::-1], key=itemgetter(0))
-        adjustments = _adjustments(plan, cell.start, self._is_anchor(index))
+        adjustments = _adjustments(plan, cell.start, self._is_anchor(index), exact)
         # A leg that is up on count 1 waits until the other is in place.
         ready = min(
             max([plan.arrives_with[0] - cell.start, *(fall.time for fall in adjustments)]) + 0.01, -0.2
@@ -167,7 +175,7 @@ def _swerve(start: complex, end: complex, standing: complex) -> complex:
     return -1j * way * (copysign(_FOOT_ROOM, seen.imag) - seen.imag) / max(4 * share * (1 - share), 0.7)
 
 
-def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
+def _adjustments(plan: Plan, start: int, anchor: bool, exact: bool) -> list[Fall]:
     """The small steps that put the feet where a move needs them, with its first foot free."""
     falls, stance = plan.route.falls, plan.route.stance
     leaves, lands = [99.0, 99.0], [99.0, 99.0]
@@ -202,6 +210,10 @@ def _adjustments(plan: Plan, start: int, anchor: bool) -> list[Fall]:
         followed = foot != needed[-1] or min(leaves) <= 0
         rested = max(plan.landed[foot] - start, -plan.pace)
         time = rested / 2 if followed and rested <= -0.95 else 0.0
+        if exact:
+            # A captured stance can be far from the last pose: a raised foot or a long step lands later.
+            far = abs(plan.places[foot] - stance[foot]) > 0.4
+            time *= 0.3 if plan.lifted[foot] is not None else 0.5 if far else 1
         weight = 1.0 if followed else 0.5
         steps.append(Fall(time, foot, "step", stance[foot], weight, 0))
     return steps
@@ -231,6 +243,8 @@ def _take(plan: Plan, fall: Fall, time: float, exact: bool) -> None:
         if plan.carries(foot) > 0.25 and plan.lifted[other] is None:
             plan.bear(departure, other, 1, spread=0.5)
         plan.lift(departure, foot)
+    if exact and fall.kind == "step":
+        plan.allow_time(time, foot, fall.place)
     if fall.kind != "shift":
         plan.land(time, foot, fall.place)
     plan.bear(time, foot, fall.weight)

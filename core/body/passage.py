@@ -23,6 +23,7 @@ _JOIN = 0.9
 _JOIN_DELAY = np.zeros(WIDTH)
 _JOIN_DELAY[TRAILING] = 0.09
 _FACING, _CAPTURED = columns("facing", "captured")
+_ROUND = columns("facing", "knee", "elbow", "palm")
 _BENDS, _GESTURES = columns("arm_bend"), columns("gesture")
 
 
@@ -77,7 +78,7 @@ class Passage:
         """(times * dancers, 22, ...), by time and then by dancer."""
         lanes = np.tile(self._lanes, len(timing.feet) // len(self._lanes))
         values, line = self._channels(lanes, timing.body)
-        ground = self._support.ground(lanes, timing)
+        ground = self._support.ground(lanes, timing, values[:, _CAPTURED])
         ground.centre[:] += values[:, _CAPTURED, None] * (line - ground.centre)
         return solve(values, ground)
 
@@ -89,6 +90,9 @@ class Passage:
             # Keeping the clip keeps its id from being used again.
             self._clips[key] = sum(map(len, self._samples)), samples
             self._samples.append(resized(samples, size, cell.narrow))
+            if captured and cell.narrow:
+                # Captured arms pass in and out of the way too quickly to be folded at once.
+                self._samples[-1] = samples + _softened(self._samples[-1] - samples)
             if route.plain:
                 self._samples[-1][:, _GESTURES] = 0
         return _Cells(
@@ -111,12 +115,15 @@ class Passage:
         )
 
     def _turns_at_joins(self) -> Floats:
-        """The whole turns to take from the last cell's facing, so that each join goes the short way."""
+        """The whole turns to take from the last cell's angles, so that each join goes the short way."""
         index = np.arange(self._cells.shape[1])
         cell = _Cells(*self._cells)
         middle = cell.start - cell.join_pace * _JOIN / 2
-        old, new = (self._sample(cells, middle)[0][:, _FACING] for cells in (index - 1, index))
-        return tau * np.round((old - new) / tau)
+        old, new = (self._sample(cells, middle)[0] for cells in (index - 1, index))
+        turns = tau * np.round((old - new)[:, _ROUND] / tau)
+        # Only a captured limb winds up. A written one goes the way it was written.
+        turns[:, 1:] *= np.maximum(old, new)[:, [_CAPTURED]]
+        return turns
 
     def _channels(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         index = np.searchsorted(_Cells(*self._cells).key, lanes + counts, "right") - 1
@@ -126,7 +133,7 @@ class Passage:
         joining = np.flatnonzero((since < 1) * cell.follows)
         if len(joining):
             old, old_line = self._sample(index[joining] - 1, counts[joining])
-            old[:, _FACING] -= self._whole_turns[index[joining]]
+            old[:, _ROUND] -= self._whole_turns[index[joining]]
             lingering = 1 - ease((since[joining, None] - _JOIN_DELAY) / _JOIN)
             change = old - values[joining]
             values[joining] += lingering * change
@@ -152,3 +159,9 @@ class Passage:
             values[:, _FACING] += cell.heading * turned_in * (1 - turned_out)
         share = clamp((time + 0.5) / (np.minimum(cell.counts, cell.own_counts) - 0.5), 0.0, 1.0)
         return values, np.array([cell.x + cell.way_x * share, cell.z + cell.way_z * share]).T
+
+
+def _softened(samples: Floats) -> Floats:
+    """A running mean over half a count."""
+    padded = np.pad(samples, [(RATE // 4, RATE // 4), (0, 0)], mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, RATE // 2 + 1, axis=0).mean(axis=-1)

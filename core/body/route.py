@@ -6,6 +6,8 @@ Places are complex numbers, z + xi, so that multiplying by `exp(i * facing)` tur
 import cmath
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from core.body.dance import Cell
@@ -17,6 +19,9 @@ TURN_COUNTS = 1.8
 """How long a walk takes to turn toward where it goes, and back to the audience."""
 _LONGEST_STEP = 1.25
 _LEFT_TO_THE_JOIN = 0.3
+_MOST_DRIFT = 0.45
+"""Metres that a captured body may be carried past a planted foot."""
+_CATCH_COUNTS = 0.4
 
 
 class Fall(NamedTuple):
@@ -62,14 +67,17 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     start, way = place(cell.at), _way(cells, index, moves)
     natural = 0j if move.heads else place(move.travel, cell.mirrored)
     falls, counts = _sided(move, cell.mirrored, cell.counts), min(cell.counts, move.counts)
-    size = 1.0 if move.attack == "captured" else cell.size
+    captured = move.attack == "captured"
+    size = 1.0 if captured else cell.size
     extra = abs(way - natural * size * counts / move.counts)
-    cramped = move.attack == "captured" and abs(way) < abs(natural) + _LEFT_TO_THE_JOIN
+    cramped = captured and abs(way) < abs(natural) + _LEFT_TO_THE_JOIN
     capacity = _LEFT_TO_THE_JOIN + _paces(falls) * (_LONGEST_STEP if move.heads else 2 * EXTRA_PER_STEP)
     plain = extra > capacity and not cramped
     if plain:
         counts, natural = cell.counts, 0j
         falls = _walk(counts, abs(way), leading=int(way.imag < 0))
+    elif captured:
+        falls = _with_catches(falls, move, cell.mirrored, counts, extra)
 
     heading = _heading(cells, index, moves)
     turns_in, turns_out = (_heading(cells, index + step, moves) is None for step in (-1, 1))
@@ -79,7 +87,13 @@ def route(cells: Sequence[Cell], index: int, moves: Mapping[str, Move]) -> Route
     placed: list[Fall] = []
     again: dict[int, float] = {}
     for time, foot, kind, spot, weight, air in reversed(falls):
-        if kind in ("step", "jump"):
+        if captured and not plain:
+            # Its body is carried evenly to the next spot, and each foot is put where it is in mid-stay.
+            middle = min((time + again.get(foot, counts)) / 2, counts - 1)
+            spot -= natural * min((middle + move.pace / 2) / (move.counts - move.pace / 2), 1)
+            spot += start + way * (middle + 0.5) / (counts - 0.5)
+            again[foot] = time
+        elif kind in ("step", "jump"):
             # A foot that will stand for long is put where the body will be halfway through its stay.
             stays = time + 2 * beat if move.heads else counts + 1
             progress = max((time + again.get(foot, stays) - beat) / 2, 0)
@@ -134,6 +148,28 @@ def _sided(move: Move, mirrored: bool, counts: int) -> tuple[Fall, ...]:
         for time, foot, kind, x, z, weight, air in move.steps
         if time * move.pace < (last_lift if kind == "lift" else counts - 0.2)
     )
+
+
+def _with_catches(
+    falls: Sequence[Fall], move: Move, mirrored: bool, counts: int, extra: float
+) -> tuple[Fall, ...]:
+    """With small steps added wherever `extra` metres of travel would leave a standing foot behind."""
+    stay = max(_MOST_DRIFT * (counts - 0.5) / (extra + 1e-6), 1)
+    added = []
+    for foot in (0, 1):
+        # The stance is where the body starts, so half of its stay is already spent.
+        last = Fall(-0.5 - stay / 2, foot, "step", place(move.stance[foot ^ mirrored], mirrored), 0.8, 0)
+        own = [fall for fall in falls if fall.foot == foot]
+        for fall in (*own, last._replace(time=counts - 1)):
+            if last.kind != "lift":
+                pieces = ceil((fall.time - last.time) / stay)
+                for piece in range(1, pieces):
+                    time = last.time + (fall.time - last.time) * piece / pieces
+                    if time > _CATCH_COUNTS:
+                        lift = last._replace(time=time - _CATCH_COUNTS, kind="lift")
+                        added += [lift, last._replace(time=time)]
+            last = fall
+    return tuple(sorted([*falls, *added], key=attrgetter("time")))
 
 
 def _paces(falls: Sequence[Fall]) -> int:

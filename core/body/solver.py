@@ -186,7 +186,10 @@ def _legs(
     unloaded = ease(-ground.side[:, None] * SIDED[:, 0]) * ease(1.6 + 8 * level)
     trailing = unloaded * (0.12 + 0.6 * ease(np.hypot(balls[..., 0], balls[..., 2]) / 0.5))
     wanted = np.sqrt(np.maximum(rolled, trailing) ** 2 + raised**2)
-    heel = heel + written[:, None] * ease(1 + heel / 0.4) * np.maximum(wanted - np.maximum(heel, 0), 0)
+    # A captured heel is left alone, unless its foot is pinned so far behind that it would drag the hips down.
+    captured = 1 - written[:, None]
+    wanted += captured * (1.1 * ease((behind - 0.1) / 0.4) * ease(1 + level / 0.3) - wanted)
+    heel = heel + ease(1 + heel / 0.4) * np.maximum(wanted - np.maximum(heel, 0), 0)
     heel = clamp(heel, -0.6, 1.2)
     balls[..., 1] -= _SOLE * np.sin(np.minimum(heel, 0))
     flat = about(1, turnout)
@@ -205,11 +208,13 @@ def _legs(
     reach = ankles + gesture[..., None] * (shaped - ankles)
     # A shape that sweeps past the floor leaves room for the pointed foot.
     clear = BALL_HEIGHT + ground.clearance + _INSTEP_LENGTH - sockets[..., 1] - pelvis[:, 1, None]
+    # A captured foot has its own pitch, and may skim the floor.
+    clear += captured * (ankles[..., 1] + 0.015 - clear)
     reach[..., 1] += ease(5 * gesture) * 0.012 * np.logaddexp(0, (clear - reach[..., 1]) / 0.012)
-    # Blending by length as well as by place keeps a straight leg straight as it swings.
+    # Blending by length as well as by place keeps a written leg straight as it swings.
     lengths = np.sqrt(dot(ankles, ankles)) * (1 - gesture) + np.sqrt(dot(shaped, shaped)) * gesture
     outward = (lengths**2 - reach[..., 1] ** 2 + 0.02) / (reach[..., 0] ** 2 + reach[..., 2] ** 2 + 0.02)
-    reach[..., ::2] *= np.sqrt(clamp(outward, 1.0, 1.7))[..., None]
+    reach[..., ::2] *= np.sqrt(clamp(outward, 1.0, 1.7 - 0.7 * captured))[..., None]
 
     frames = np.empty((*a.shape, 4, 3, 3))
     frames[:, :, :2] = -LEG.bones(reach, turnout + knee)[..., [1, 0, 2]]

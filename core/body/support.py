@@ -23,6 +23,8 @@ FELT = 1.8
 """The most counts before and after a change of weight or a jump in which it shows."""
 _WEIGHT_LEADS = 0.3
 """Counts by which the weight is ahead of its step, so that the body has all but arrived on the count."""
+_LOOSENING = 0.1
+"""Seconds more for a captured leg to take its shape, which may be far from where its foot was pinned."""
 _TIPTOE = 0.05
 """How much taller a dancer is on leaving the floor and meeting it again."""
 
@@ -47,16 +49,19 @@ class Support:
         times = self._weights[0]
         self._busiest = int((np.searchsorted(times, times + 2 * FELT) - np.arange(len(times))).max())
 
-    def ground(self, lanes: Floats, timing: Timing) -> Ground:
+    def ground(self, lanes: Floats, timing: Timing, captured: Floats) -> Ground:
+        """`captured` is from 0 in a written move to 1 in a captured one."""
         counts = timing.feet
         return Ground(
-            *self._feet(lanes, counts, timing.body - counts),
+            *self._feet(lanes, counts, timing.body - counts, captured),
             *self._weight(lanes, timing.weight),
             *self._jump(lanes, counts),
             pulse=np.cos(np.pi * counts) ** 2,
         )
 
-    def _feet(self, lanes: Floats, counts: Floats, ahead: Floats) -> tuple[Floats, Floats, Floats]:
+    def _feet(
+        self, lanes: Floats, counts: Floats, ahead: Floats, captured: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         swings = np.empty((9, len(counts), 2))
         for foot, table in enumerate(self._swings):
             swings[..., foot] = table[1:, _latest(table, lanes + counts)]
@@ -72,7 +77,7 @@ class Support:
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
         height = np.minimum(0.023 + 0.07 * np.hypot(*way), 0.042)
-        free = ease((nearest - 0.03) / np.maximum(0.15, 0.33 * period))
+        free = ease((nearest - 0.03) / np.maximum(0.15 + _LOOSENING * captured[:, None], 0.33 * period))
         return feet.transpose(1, 2, 0), height * rising * (2 - rising), free
 
     def _weight(self, lanes: Floats, counts: Floats) -> tuple[Floats, Floats]:

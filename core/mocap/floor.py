@@ -17,6 +17,8 @@ _FLOOR_WORK = 0.7
 _LIFTED = 0.045
 _SLIDE = 0.08
 _BRIEFEST_SECONDS = 0.06
+_FOLDED = 0.4
+_SOCKETS, _ANKLES = ([JOINT[side + part] for side in ("Left", "Right")] for part in ("UpLeg", "Foot"))
 
 Flags = NDArray[np.bool_]
 
@@ -61,6 +63,11 @@ def planted(poses: Poses, rate: float) -> Flags:
         for start, end in runs(flags):
             flags[start:end] = end - start >= briefest
     return down
+
+
+def without_folds(poses: Poses, down: Flags) -> Flags:
+    """`down` (frames, 2), except where an ankle is so near its hip that pinning it would flip the knee."""
+    return down & (length(poses.positions[:, _ANKLES] - poses.positions[:, _SOCKETS]) > _FOLDED)
 
 
 def without_slides(poses: Poses, down: Flags) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 from core.body.skeleton import JOINT, Floats, Poses
 from core.metrics.feet import TOES
 from core.mocap.capture import Capture
-from core.mocap.floor import Flags, without_slides
+from core.mocap.floor import Flags, without_folds, without_slides
 from core.mocap.geometry import at_rows, headings, length
 from core.moves.captured import RATE
 from core.progress import SILENT, Progress
@@ -113,7 +113,7 @@ def _fitted(capture: Capture, beats: Floats, first: int, counts: int, cost: floa
     padded = np.pad(beats, 1, mode="reflect", reflect_type="odd")
     times = np.interp(eased + 1, np.arange(len(padded)), padded)
     poses = capture.poses_at(times)
-    contacts = without_slides(poses, capture.contacts_at(times))
+    contacts = without_slides(poses, without_folds(poses, capture.contacts_at(times)))
     return Phrase(
         first, counts, poses, contacts, 60 * (counts - 1) / (beats[first + counts - 1] - beats[first]), cost
     )

@@ -4,16 +4,18 @@ import numpy as np
 
 from core.body.dance import BodyDance, Cell, Dancer
 from core.body.performance import perform
+from core.body.skeleton import NAMES
 from core.metrics.beat_align import FPS
 from core.mocap.geometry import length
 from core.moves.move import Move
 from core.progress import SILENT, Progress
 
 _PERIOD = 0.5
-_SMOOTH, _TOLERABLE = 0.3, 0.65
+_SMOOTH, _TOLERABLE = 0.24, 0.32
 """As `roughness`. A captured kick reaches about 0.2."""
 _CRAMPED = 0.3
 """The share of its travel that a move may be left with on a small stage."""
+_STAND = Move(key="stand", name="Stand", styles=(), counts=1, cues=())
 
 
 def smooth_enough(moves: list[Move], *, needed: bool, progress: Progress = SILENT) -> list[Move]:
@@ -28,15 +30,28 @@ def smooth_enough(moves: list[Move], *, needed: bool, progress: Progress = SILEN
 
 
 def roughness(move: Move) -> float:
-    """The most that any joint's step changes in a frame, in metres: cramped, and into its other side."""
-    spot = (_CRAMPED * move.travel[0], _CRAMPED * move.travel[1])
-    cells = (Cell(move.key, 0, move.counts), Cell(move.key, move.counts, move.counts, True, at=spot))
+    """The most that any joint's step changes in a frame, in metres.
+
+    The move is danced cramped, into its other side, from there to standing, and from standing again.
+    """
+    counts, spot = move.counts, (_CRAMPED * move.travel[0], _CRAMPED * move.travel[1])
+    last_spot = (0.0, 2 * spot[1])
+    cells = (
+        Cell(move.key, 0, counts),
+        Cell(move.key, counts, counts, True, at=spot),
+        Cell(_STAND.key, 2 * counts, 1, at=last_spot),
+        Cell(move.key, 2 * counts + 1, counts, at=last_spot),
+    )
     dance = BodyDance(
-        beats=tuple(count * _PERIOD for count in range(2 * move.counts + 1)),
-        moves={move.key: move},
+        beats=tuple(count * _PERIOD for count in range(3 * counts + 2)),
+        moves={move.key: move, _STAND.key: _STAND},
         lead=cells,
         cast=(Dancer(name="Dancer", cells=cells),),
         stage=(60, 60),
     )
-    joints = perform(dance).poses(np.arange(0, (move.counts + 1) * _PERIOD, 1 / FPS)).positions
-    return float(length(np.diff(joints, 2, axis=0)).max())
+    times = np.arange(0, (2 * counts + 1.5) * _PERIOD, 1 / FPS)
+    # The middle of the mirror image would show nothing new.
+    watched = (times < (counts + 1) * _PERIOD) | (times > (2 * counts - 1.2) * _PERIOD)
+    joints = np.full((len(times), len(NAMES), 3), np.nan)
+    joints[watched] = perform(dance).poses(times[watched]).positions[:, 0]
+    return float(np.nanmax(length(np.diff(joints, 2, axis=0))))

@@ -13,6 +13,8 @@ from core.moves.move import Move, Step
 
 RATE = 8
 """Samples a count."""
+_QUICKEST_TWIST = 0.6
+"""Radians a sample."""
 _TRUNK = [JOINT[name] for name in ("Hips", "Spine", "Spine2", "Head")]
 
 
@@ -43,7 +45,7 @@ def captured_move(poses: Poses, contacts: NDArray[np.bool_], *, counts: int, **f
     for foot, side in enumerate(SIDES):
         sided = Poses(local * SIDED[foot], rotations * SIDED_ROTATION[foot])
         tracks[f"{side}_arm"] = _arm(sided, side.title())
-        tracks[f"{side}_leg"], tracks[f"{side}_foot"] = _leg(sided, side.title(), contacts[:, foot])
+        tracks[f"{side}_leg"], tracks[f"{side}_foot"] = _leg(sided, side.title())
     toes = positions[:, [JOINT["LeftToeBase"], JOINT["RightToeBase"]], ::2]
     stance, steps = _footfalls(toes, contacts, times, counts)
     return Move(
@@ -67,9 +69,20 @@ def _limb(limb: Limb, upper: Floats, lower: Floats, pole: Floats) -> tuple[Float
     """Direction (two), bend and swivel. `pole` is where the middle joint points when the limb is straight."""
     reach = upper + lower
     direction = unit(reach)
-    swivel = np.unwrap(limb.chart.swivel(direction, upper + 0.02 * pole))
+    swivel = _unhurried(np.unwrap(limb.chart.swivel(direction, upper + 0.02 * pole)))
     swivel -= 2 * np.pi * np.round(np.median(swivel) / (2 * np.pi))
     return *limb.chart.point(direction), limb.bend(np.sqrt(dot(reach, reach))), swivel
+
+
+def _unhurried(angles: Floats) -> Floats:
+    """A flip is spread over the samples round it. Slower turning is left as it is."""
+    for _ in range(4 * RATE):
+        steps = np.diff(angles)
+        excess = steps - clamp(steps, -_QUICKEST_TWIST, _QUICKEST_TWIST)
+        if np.abs(excess).max() < 0.02:
+            break
+        angles = angles + np.diff(excess, prepend=0, append=0) / 2
+    return angles
 
 
 def _arm(poses: Poses, side: str) -> Floats:
@@ -87,17 +100,19 @@ def _arm(poses: Poses, side: str) -> Floats:
     return np.column_stack([a, b, bend, swivel, clamp(wrist, -1.0, 1.0), palm, clamp(shrug, -0.4, 0.5)])
 
 
-def _leg(poses: Poses, side: str, planted: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _leg(poses: Poses, side: str) -> tuple[Floats, Floats]:
     joints = [JOINT[side + part] for part in ("UpLeg", "Leg", "Foot")]
     upper, lower = np.diff(poses.positions[:, joints], axis=1).transpose(1, 0, 2)
     thigh, _, foot = poses.rotations[:, joints].transpose(1, 0, 2, 3)
     a, b, bend, swivel = _limb(LEG, upper, lower, thigh[..., 2])
-    turnout = clamp(np.arctan2(-foot[:, 2, 0], foot[:, 0, 0]), -1.2, 1.7)
+    turnout = _unhurried(clamp(np.arctan2(-foot[:, 2, 0], foot[:, 0, 0]), -1.2, 1.7))
     heel = clamp(np.arctan2(-foot[:, 1, 2], foot[:, 1, 1]), 0.0, 1.2)
     along, _, third = (foot[:, None, :, 2] @ LEG.bones(upper + lower, swivel)[:, 1])[:, 0].T
     point = clamp(np.arctan2(along, -third), -0.6, 1.1)
-    free = np.convolve(~planted, np.ones(3), "same") > 0
-    return np.column_stack([free, a, b, bend, swivel - turnout, point]), np.column_stack([turnout, heel])
+    # The leg has a shape at every moment, so it takes it whenever the footwork has it off the floor.
+    return np.column_stack([np.ones_like(a), a, b, bend, swivel - turnout, point]), np.column_stack(
+        [turnout, heel]
+    )
 
 
 def _footfalls(

@@ -141,6 +141,6 @@ def test_a_move_that_jerks_is_kept_only_if_there_is_no_other():
         )
 
     calm, wild = move(0), move(2)
-    assert roughness(calm) < 0.05 < 1 < roughness(wild)
+    assert roughness(calm) < 0.1 < 1 < roughness(wild)
     assert smooth_enough([wild, calm], needed=True) == [calm]
     assert [smooth_enough([wild], needed=needed) for needed in (True, False)] == [[wild], []]
