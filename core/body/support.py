@@ -71,8 +71,9 @@ class Support:
         margin = np.minimum(0.016, 0.09 * whole)
         way = swings[5:7] - swings[3:5]
         share = clamp(elapsed / (whole - margin), 0.0, 1.0)
-        # In between, it hurries or waits with a body that is `ahead` of the count.
-        share = snap(share + 0.25 * np.tanh(ahead / 0.25)[:, None] * np.sin(np.pi * share))
+        # A step with time to spare hurries or waits with a body that is `ahead` of the count.
+        skew = 0.12 * np.tanh(ahead / 0.12)[:, None] * ease((whole - 0.25) / 0.1)
+        share = snap(share + skew * np.sin(np.pi * share))
         feet = swings[3:5] + share * (way + 4 * (1 - share) * swings[7:])
         nearest = np.maximum(np.minimum(elapsed, whole - elapsed), 0)
         rising = np.minimum(nearest / np.minimum(0.3 * whole, 0.14), 1)
