@@ -208,8 +208,12 @@ def _legs(
     reach = ankles + gesture[..., None] * (shaped - ankles)
     # A shape that sweeps past the floor leaves room for the pointed foot.
     clear = BALL_HEIGHT + ground.clearance + _INSTEP_LENGTH - sockets[..., 1] - pelvis[:, 1, None]
-    # A captured foot has its own pitch, and may skim the floor.
-    clear += captured * (ankles[..., 1] + 0.015 - clear)
+    if captured.any():
+        # A captured foot needs only the room that its own pitch takes, planted or in its shape.
+        shin = -LEG.bones(shaped, turnout + knee)[:, :, 1][..., [1, 0, 2]]
+        drop = -(shin @ about(0, point) @ _INSTEP)[..., 1]
+        skimming = np.maximum(ankles[..., 1], clear - _INSTEP_LENGTH + drop) + 0.02
+        clear += captured * (skimming - clear)
     reach[..., 1] += ease(5 * gesture) * 0.012 * np.logaddexp(0, (clear - reach[..., 1]) / 0.012)
     # Blending by length as well as by place keeps a written leg straight as it swings.
     lengths = np.sqrt(dot(ankles, ankles)) * (1 - gesture) + np.sqrt(dot(shaped, shaped)) * gesture
