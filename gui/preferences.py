@@ -1,6 +1,7 @@
 """What the window remembers between runs."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -29,7 +30,9 @@ class Preferences:
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(name) for name in json.loads(str(self._store.value("recent", "[]")))]
+        with suppress(ValueError, TypeError):
+            return [Path(name) for name in json.loads(str(self._store.value("recent", "[]")))]
+        return []
 
     def keep(self, name: str, value: object) -> None:
         self._store.setValue(name, value)
