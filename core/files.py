@@ -88,14 +88,12 @@ def check_table_output(output: Path, inputs: Iterable[Path], *, force: bool) -> 
         raise EightcountError(f"A table is written as CSV: end {output.name} with .csv.")
 
 
-def save_table(rows: Iterable[Sequence[object]], path: Path) -> None:
+def save_table(rows: Iterable[Sequence[object]], path: Path, *, for_excel: bool = False) -> None:
     with replacing(path) as (draft,):
-        write_table_file(rows, draft)
+        write_table_file(rows, draft, for_excel=for_excel)
 
 
-def write_table_file(rows: Iterable[Sequence[object]], path: Path) -> None:
-    """Excel reads UTF-8 only after a byte order mark, which scripts trip on: plain ASCII goes without."""
-    rows = list(rows)
-    plain = all(str(cell).isascii() for row in rows for cell in row)
-    with path.open("w", encoding="ascii" if plain else "utf-8-sig", errors="replace", newline="") as stream:
+def write_table_file(rows: Iterable[Sequence[object]], path: Path, *, for_excel: bool) -> None:
+    """Excel reads UTF-8 only after a byte order mark, which scripts take for part of the header."""
+    with path.open("w", encoding="utf-8-sig" if for_excel else "utf-8", newline="") as stream:
         write_table(stream, rows)

@@ -135,6 +135,7 @@ def _write(
         size=outputs.pixels,
         fps=outputs.fps,
         sheet=outputs.sheet,
+        for_excel=outputs.sheet,
         paper=outputs.paper,
         project=project,
     )

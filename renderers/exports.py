@@ -1,6 +1,6 @@
 """The formats that Eightcount writes. The extension of a file's name picks one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -81,16 +81,16 @@ def export(job: ExportJob, path: Path, progress: Progress = SILENT) -> list[Path
 
 def write_csv(job: ExportJob, path: Path, progress: Progress) -> None:
     take = job.scene.panes[0].take
+    rows: Iterable[Sequence[object]]
     if job.sheet or isinstance(take.dance, BodyDance):
         from core import count_sheet
 
-        write_table_file(
-            (count_sheet.sheet_rows if job.sheet else count_sheet.move_rows)(take, job.scene.counts), path
-        )
+        rows = (count_sheet.sheet_rows if job.sheet else count_sheet.move_rows)(take, job.scene.counts)
     else:
-        from core.paper.table import rows
+        from core.paper import table
 
-        write_table_file(rows(take.dance), path)
+        rows = table.rows(take.dance)
+    write_table_file(rows, path, for_excel=job.for_excel)
 
 
 def write_bvh(job: ExportJob, path: Path, progress: Progress, dancer: int) -> None:

@@ -24,6 +24,8 @@ class ExportJob:
     fps: int | None = None
     sheet: bool = False
     """A CSV holds the count sheet instead of the list of moves."""
+    for_excel: bool = False
+    """A CSV starts with a byte order mark."""
     paper: Literal["a4", "letter"] = "a4"
     project: Project | None = None
     """Needed only to write a project file."""

@@ -30,7 +30,7 @@ def run(capsys, tmp_path, monkeypatch, demo_path):
 
 
 def rows(path):
-    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
+    return list(csv.DictReader(Path(path).read_text("utf-8").splitlines()))
 
 
 def test_the_papers_method_gives_a_table_and_a_project(run):

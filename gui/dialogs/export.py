@@ -106,6 +106,7 @@ class ExportDialog(ask.Dialog):
             practice=Practice(self.speed.value / 100, self.count_in.isChecked(), self.click.isChecked()),
             size=self._size(self.lines.value),
             sheet=self.sheet.value,
+            for_excel=True,
             paper=self.paper.value,
         )
 

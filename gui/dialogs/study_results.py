@@ -62,7 +62,7 @@ class StudyResults(ask.Dialog):
     def _save(self) -> None:
         def write() -> None:
             try:
-                save_table(result_rows(self._votes), path)
+                save_table(result_rows(self._votes), path, for_excel=True)
             except EightcountError as error:
                 ask.tell(self, str(error))
 

@@ -91,17 +91,25 @@ class Speaker:
 
     def _feed(self, writes: Iterator[int], written: int, origin: int) -> None:
         while not self._stopping.wait(_STEER_EVERY):
-            try:
-                taken = (pygame.mixer.music.get_pos() - origin) / 1000
-            except pygame.error:
+            if (position := _device_position()) is None:
                 self._ring = None
                 return
+            taken = (position - origin) / 1000
             # The device takes sound in bursts; steering gently toward it keeps the picture smooth.
             error = self.elapsed - (taken - _LATENCY)
             self._began += error if abs(error) > 0.25 else error / 5
             for _ in range(3):
                 if written < taken * RATE + _AHEAD:
                     written = next(writes)
+
+
+def _device_position() -> int | None:
+    """Milliseconds of sound that the device has taken, or None once it has gone."""
+    with suppress(pygame.error):
+        position = pygame.mixer.music.get_pos()
+        # Asked second: a track that has stopped reports a meaningless position.
+        return position if pygame.mixer.music.get_busy() else None
+    return None
 
 
 def _written(ring: np.ndarray, blocks: Iterator[Samples]) -> Iterator[int]:

@@ -39,7 +39,7 @@ def test_an_input_is_never_an_output_under_any_name(tmp_path):
 
 
 def test_text_stays_text_in_a_table(tmp_path):
-    save_table([["=1+1", " @x", "舞", -1, "a,b"]], tmp_path / "table.csv")
+    save_table([["=1+1", " @x", "舞", -1, "a,b"]], tmp_path / "table.csv", for_excel=True)
     assert (tmp_path / "table.csv").read_bytes().decode() == "\ufeff'=1+1,' @x,舞,-1,\"a,b\"\n"
 
 

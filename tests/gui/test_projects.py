@@ -140,7 +140,7 @@ def test_exports_queue_and_ask_before_replacing(window, tmp_path, monkeypatch):
     press(window, "delete")
     settle(window)
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
-    assert (tmp_path / "a.csv").read_text().startswith("dancer,start,end,move")
+    assert (tmp_path / "a.csv").read_text("utf-8").startswith("\ufeffdancer,start,end,move")
 
 
 @pytest.mark.parametrize("how", ["cancel", "close"])
