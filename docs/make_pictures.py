@@ -59,7 +59,9 @@ def main(scratch: Path) -> None:
     commands["show-matrices"].trigger()
     settle(window)
     assert studio.project
-    for entry, visual in zip(studio.shown, ("stick", "rosette", "disc", "dot", "drift", "grow", "stretch"), strict=True):
+    for entry, visual in zip(
+        studio.shown, ("stick", "rosette", "disc", "dot", "drift", "grow", "stretch"), strict=True
+    ):
         studio.show(studio.project.replacing(entry.but(visual=visual)))
     photograph(window, "compare")
 

@@ -49,7 +49,6 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences()
-        theme.apply(dark=self.preferences.dark)
         self.studio = studio = Studio(self)
         studio.player.delay = self.preferences.delay
         self.figures, self.proposer = Figures(studio), Proposer(studio)
@@ -77,6 +76,7 @@ class Window(QMainWindow):
         for widget in (self._keep_best, self.activity, self.export_activity):
             self.statusBar().addPermanentWidget(widget)
         self._connect()
+        theme.apply(dark=self.preferences.dark)  # Last, so that each widget is styled only once.
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
         self.restoreGeometry(self.preferences.geometry)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core import disk_cache
 from core.analysis.model import Analysis
@@ -21,7 +21,7 @@ def cached_analysis(song: Song, *, tracker: Tracker = "builtin", progress: Progr
     if kept := disk_cache.fetch(key):
         with suppress(KeyError, ValueError):
             frames = len(kept["loudness"])
-            music = sparse.csr_array((kept["data"], kept["indices"], kept["indptr"]), (frames, frames))
+            music = scipy.sparse.csr_array((kept["data"], kept["indices"], kept["indptr"]), (frames, frames))
             counts = Counts.model_validate_json(kept["counts"].tobytes())
             return Analysis(music, kept["loudness"], kept["accents"], counts)
 

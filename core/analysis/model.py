@@ -1,10 +1,12 @@
 """All that the searches know about a song."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from core.counts.model import Counts
 
@@ -13,7 +15,7 @@ from core.counts.model import Counts
 class Analysis:
     """Arrays run over the music's frames; frame i is centred on i / `spectrum.FRAME_RATE` seconds."""
 
-    music: sparse.csr_array
+    music: scipy.sparse.csr_array
     """(frames, frames) self-similarity, symmetric, with ones on the diagonal."""
     loudness: NDArray[np.float32]
     """Decibels below the loudest frame, from −100 to 0."""
@@ -29,6 +31,6 @@ class Analysis:
     def frames(self) -> int:
         return len(self.loudness)
 
-    def counted(self, counts: Counts) -> "Analysis":
+    def counted(self, counts: Counts) -> Analysis:
         """The same music under the user's corrected counts."""
         return replace(self, counts=counts)

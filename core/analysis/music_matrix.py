@@ -1,10 +1,12 @@
 """How alike the music is at any two frames: librosa's affinity recurrence matrix, kept sparse."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from core.audio.song import Samples
 from core.progress import SILENT, Progress
@@ -13,12 +15,14 @@ _CELLS_AT_ONCE = 1 << 21
 _SAMPLE_STRIDE = 16
 
 
-def music_matrix(mfcc: Samples, progress: Progress = SILENT) -> sparse.csr_array:
+def music_matrix(mfcc: Samples, progress: Progress = SILENT) -> scipy.sparse.csr_array:
     """(frames, frames), float32: exp(−distance / bandwidth) between mutual neighbours, 1 on the diagonal."""
     frames = len(mfcc)
     neighbours = _nearest(mfcc, min(2 * math.ceil(math.sqrt(frames - 1)), frames - 1), progress)
     starts = np.arange(frames + 1, dtype=np.int32) * np.int32(neighbours.shape[1])
-    chosen = sparse.csr_array((np.ones(neighbours.size, bool), neighbours.ravel(), starts), (frames, frames))
+    chosen = scipy.sparse.csr_array(
+        (np.ones(neighbours.size, bool), neighbours.ravel(), starts), (frames, frames)
+    )
     mutual = chosen.multiply(chosen.T).tocsr()
     del chosen, neighbours
 
@@ -30,13 +34,13 @@ def music_matrix(mfcc: Samples, progress: Progress = SILENT) -> sparse.csr_array
         gaps = np.repeat(mfcc[rows], links[rows], axis=0) - mfcc.take(mutual.indices[cells], axis=0)
         distances[cells] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         progress.report(0.9 + 0.1 * first / frames, "Finding what repeats")
-    matrix = sparse.csr_array((distances, mutual.indices, mutual.indptr), (frames, frames))
+    matrix = scipy.sparse.csr_array((distances, mutual.indices, mutual.indptr), (frames, frames))
     matrix.eliminate_zeros()  # As in librosa, frames of digital silence are not each other's neighbours.
     if matrix.nnz:
         farthest = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][np.diff(matrix.indptr) > 0])
         matrix.data /= -np.median(farthest)
         np.exp(matrix.data, out=matrix.data)
-    return matrix + sparse.eye_array(frames, dtype=np.float32, format="csr")
+    return matrix + scipy.sparse.eye_array(frames, dtype=np.float32, format="csr")
 
 
 def _nearest(mfcc: Samples, count: int, progress: Progress) -> NDArray[np.int32]:
@@ -71,18 +75,18 @@ def _smallest(row: Samples, count: int) -> NDArray[np.intp]:
 
 
 def block_sums(
-    matrix: sparse.csr_array, block_of_frame: NDArray[np.integer], blocks: int
-) -> sparse.csr_array:
+    matrix: scipy.sparse.csr_array, block_of_frame: NDArray[np.integer], blocks: int
+) -> scipy.sparse.csr_array:
     """(blocks, blocks): the matrix summed over each pair of blocks of frames."""
     frames = len(block_of_frame)
     index = np.arange(frames + 1, dtype=np.int32)
-    member = sparse.csr_array(
+    member = scipy.sparse.csr_array(
         (np.ones(frames, np.float32), block_of_frame.astype(np.int32), index), (frames, blocks)
     )
     return member.T.tocsr() @ matrix @ member
 
 
-def overview(matrix: sparse.csr_array, size: int = 384) -> Samples:
+def overview(matrix: scipy.sparse.csr_array, size: int = 384) -> Samples:
     """The matrix as a picture of at most `size` pixels a side, from 0 to 1, with its contrast stretched."""
     frames = matrix.shape[0]
     size = min(size, frames)

@@ -1,7 +1,7 @@
 """Mel spectra and MFCCs, equal to librosa's defaults without its seconds of importing and compiling."""
 
 import numpy as np
-import scipy  # Loads scipy.fft on first use, which spares the window that wait.
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.audio.song import Samples

@@ -125,7 +125,7 @@ def _ways_in(row: Footwork, moves: Mapping[str, Move], index: int) -> dict[int, 
         return _join(moves[old.move], old.mirrored, moves[new.move], new.mirrored)
 
     cell = row.cells[index]
-    ways = dict(enumerate(traits(moves[cell.move]).count_energy.tolist()))
+    ways = dict(enumerate(traits(moves[cell.move], cell.mirrored).count_energy.tolist()))
     if index + 1 < len(row.cells) and moves[row.cells[index + 1].move].pace > 1:
         ways[cell.counts - 1] = hypot(ways.get(cell.counts - 1, 0), join(index + 1))
     ways[0] = join(index) if index else 0

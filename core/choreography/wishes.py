@@ -3,11 +3,13 @@
 All are in the search's units, in which following the music earns about 0.4 a slot.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import sparse
 
 from core.choreography.dynamics import Dynamics
 from core.choreography.figures import SHOWY, Figures
@@ -132,7 +134,7 @@ def structure(slots: Slots, figures: Figures, form: Form) -> tuple[Pull, Pull]:
     np.fill_diagonal(crowding, _CROWDED / sizes)
     showy = figures.by_move([move.role in SHOWY for move in figures.moves])
     return Pull(links, same), Pull(
-        sparse.csr_array(-crowding), same + _ALL_SHOWY * np.outer(showy, showy), groups
+        scipy.sparse.csr_array(-crowding), same + _ALL_SHOWY * np.outer(showy, showy), groups
     )
 
 
@@ -141,6 +143,6 @@ def _amplitude(move: Move) -> float:
     return traits(move).energy * move.pace**0.5 * (0.75 if move.role == "turn" or move.heads else 1)
 
 
-def _linked(ones: np.ndarray, others: np.ndarray, weights: Floats, steps: int) -> sparse.csr_array:
-    half = sparse.csr_array((weights / 2, (ones, others)), (steps, steps))
+def _linked(ones: np.ndarray, others: np.ndarray, weights: Floats, steps: int) -> scipy.sparse.csr_array:
+    half = scipy.sparse.csr_array((weights / 2, (ones, others)), (steps, steps))
     return half + half.T

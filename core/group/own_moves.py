@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core.body.dance import BodyDance, Cell
 from core.choreography.joins import join_costs
@@ -121,7 +121,7 @@ class _Chooser:
             bias[step - 1] -= self._joins[:, self._lead[min(last, self._dance.counts - 1)]]
 
         steps = len(counts)
-        no_music = StepMusic(np.ones(steps), sparse.csr_array((steps, steps)), 0.0)
+        no_music = StepMusic(np.ones(steps), scipy.sparse.csr_array((steps, steps)), 0.0)
         reach = np.concatenate([np.arange(1, last - first + 1) for first, last in spans])
         solution = closest(Problem(no_music, self._vocabulary, bias, start_bias, reach=reach))
         cells = []

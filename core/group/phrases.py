@@ -1,5 +1,7 @@
 """The song in phrases of a few eights, at which formations and relations may change."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core.analysis.model import Analysis
 from core.body.dance import BodyDance
@@ -103,7 +105,7 @@ def phrase_music(dance: BodyDance, analysis: Analysis, phrases: Sequence[Phrase]
     )
 
 
-def returns(phrases: Sequence[Phrase]) -> tuple[sparse.csr_array, sparse.csr_array]:
+def returns(phrases: Sequence[Phrase]) -> tuple[scipy.sparse.csr_array, scipy.sparse.csr_array]:
     """Two (n, n) links between phrases: to those of the same music, and to one of each other music.
 
     Each phrase's links of the first kind add up to 1.
@@ -113,7 +115,7 @@ def returns(phrases: Sequence[Phrase]) -> tuple[sparse.csr_array, sparse.csr_arr
     kinds = kinds_of(phrases)
     same = kinds[:, None] == kinds
     alike = (same & ~np.eye(len(kinds), dtype=bool)) * share / np.maximum(1 - share, 1e-9)
-    return sparse.csr_array(alike), sparse.csr_array(~same * np.sqrt(np.outer(share, share)))
+    return scipy.sparse.csr_array(alike), scipy.sparse.csr_array(~same * np.sqrt(np.outer(share, share)))
 
 
 def returning(problem: Problem, phrases: Sequence[Phrase], seed: int, progress: Progress = SILENT) -> Indices:

@@ -5,10 +5,12 @@ swept together, and each block starts from what its neighbours sent it on the la
 sliding-window decoders of turbo codes do.
 """
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core.search.lattice import Lattice
 from core.search.music import Floats
@@ -34,7 +36,7 @@ class Chain:
         self.from_before = np.ones((nodes, self.blocks * dances), np.float32)
         self.from_after = np.ones_like(self.from_before)
         self.ones = np.ones(nodes, np.float32)
-        self.joins = sparse.csr_array(np.isfinite(lattice.joins), dtype=np.float32)
+        self.joins = scipy.sparse.csr_array(np.isfinite(lattice.joins), dtype=np.float32)
         self.costs = lattice.joins[np.isfinite(lattice.joins)]
         self.single = nodes == len(lattice.entries)
 
@@ -54,7 +56,7 @@ class Chain:
         unfolded = means.reshape(self.length, -1, self.blocks, self.dances).transpose(2, 0, 1, 3)
         return unfolded.reshape(self.blocks * self.length, -1, self.dances)[: self.steps]
 
-    def _forward(self, weights: Floats, joins: Floats | sparse.sparray) -> Floats:
+    def _forward(self, weights: Floats, joins: Floats | scipy.sparse.sparray) -> Floats:
         chances, message = np.empty_like(weights), self.from_before.copy()
         for weight, chance in zip(weights, chances, strict=True):
             self._scale(np.multiply(message, weight, out=chance))
@@ -67,7 +69,7 @@ class Chain:
         self.from_before[:, self.dances :] = message[:, : -self.dances]
         return chances
 
-    def _backward(self, weights: Floats, joins: Floats | sparse.sparray, chances: Floats) -> None:
+    def _backward(self, weights: Floats, joins: Floats | scipy.sparse.sparray, chances: Floats) -> None:
         """Multiplies `chances` by what lies ahead, and uses up `weights`."""
         message, entries = self.from_after.copy(), self.lattice.entries
         for weight, chance in zip(weights[::-1], chances[::-1], strict=True):

@@ -1,12 +1,14 @@
 """The paper's objective from block sums: no matrix is ever upsampled to the music's frames."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import finalize
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
 from core.analysis.model import Analysis
 from core.analysis.music_matrix import block_sums
@@ -17,7 +19,7 @@ Indices = NDArray[np.integer]
 
 _GRIDS_KEPT = 3
 _CELLS_AT_ONCE = 1 << 21
-_recent: dict[int, dict[bytes, "StepMusic"]] = {}
+_recent: dict[int, dict[bytes, StepMusic]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class StepMusic:
 
     weights: Floats
     """(n,) frames in each step."""
-    sums: sparse.csr_array
+    sums: scipy.sparse.csr_array
     """(n, n) the music matrix summed over each pair of steps."""
     squares: float
     """The sum of the music matrix's squared entries."""

@@ -8,10 +8,12 @@ The correlation is the paper's objective, scaled so that a perfect dance on thes
 A good dance earns about 0.4 a step from it: a bias of 0.05 is a hint, and one of 2 an order.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core.errors import EightcountError
 from core.search.music import Floats, Indices, StepMusic
@@ -37,7 +39,7 @@ class Vocabulary:
 class Pull:
     """Adds `pairs[i, j] · table[token i, token j]`, summed over all steps i and j. Both are symmetric."""
 
-    pairs: sparse.csr_array
+    pairs: scipy.sparse.csr_array
     table: Floats
     groups: Indices | None = None
     """(n,) makes `pairs` run over groups of steps: `pairs[groups[i], groups[j]]`."""
@@ -86,7 +88,7 @@ class Solution:
     """The steps at which a token starts, in order."""
 
 
-def one_hot(indices: Indices, size: int) -> sparse.csr_array:
+def one_hot(indices: Indices, size: int) -> scipy.sparse.csr_array:
     """(len(indices), size) with a 1 in each row."""
     rows = len(indices)
-    return sparse.csr_array((np.ones(rows, np.float32), indices, np.arange(rows + 1)), (rows, size))
+    return scipy.sparse.csr_array((np.ones(rows, np.float32), indices, np.arange(rows + 1)), (rows, size))

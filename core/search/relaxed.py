@@ -1,7 +1,9 @@
 """A problem's gradient for undecided dances, in which each step is a mixture of tokens."""
 
+from __future__ import annotations
+
 import numpy as np
-from scipy import sparse
+import scipy
 
 from core.search.music import Floats
 from core.search.problem import Problem, one_hot
@@ -64,11 +66,11 @@ class Relaxed:
         return gradient
 
 
-def _product(matrix: Floats | sparse.csr_array, dances: Floats) -> Floats:
+def _product(matrix: Floats | scipy.sparse.csr_array, dances: Floats) -> Floats:
     return (matrix @ dances.reshape(len(dances), -1)).reshape(-1, *dances.shape[1:])
 
 
-def _affordable(sums: sparse.csr_array) -> Floats | sparse.csr_array:
+def _affordable(sums: scipy.sparse.csr_array) -> Floats | scipy.sparse.csr_array:
     """Dense if small. A long mix's faint cells are sampled, without bias, to keep the work linear."""
     steps = sums.shape[0]
     if steps <= _MOST_DENSE_STEPS:
@@ -80,4 +82,4 @@ def _affordable(sums: sparse.csr_array) -> Floats | sparse.csr_array:
     chances *= faint
     kept = np.flatnonzero(sums.data > chances)
     cells = np.maximum(sums.data[kept], faint), sums.indices[kept], np.searchsorted(kept, sums.indptr)
-    return sparse.csr_array(cells, sums.shape)
+    return scipy.sparse.csr_array(cells, sums.shape)

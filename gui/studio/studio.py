@@ -19,6 +19,7 @@ from core.project.model import Entry, Project
 from core.take import Take
 from gui.playback.player import Player
 from gui.studio import tasks
+from gui.studio.warming import make_ready
 from gui.work.lane import Job, Lane
 from renderers.scene import Look, Pane, Scene, View
 
@@ -65,9 +66,9 @@ class Studio(QObject):
         self._compared: list[str] = []
         self.player = Player(self)
         self.undo_stack = QUndoStack(self, undoLimit=_UNDO_STEPS)
-        self.asked = Lane(self)
+        self.asked = Lane(self, on_arrival=self._make_ready)
         """What the user is waiting for."""
-        self.ideas = Lane(self)
+        self.ideas = Lane(self, on_arrival=self._make_ready)
         """Takes that nobody has asked for yet."""
         self.figures = Lane(self)
         """Scores, matrices and checks."""
@@ -258,6 +259,9 @@ class Studio(QObject):
         for lane in self.lanes:
             if lane is not self.exports:
                 lane.cancel(*lane.jobs)
+
+    def _make_ready(self, arrival: object) -> None:
+        make_ready(arrival, self.player.time)
 
     def close(self) -> None:
         self.player.close()

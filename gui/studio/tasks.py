@@ -67,7 +67,7 @@ class ReferenceFigures:
 
 def warm_up() -> None:
     """Pay for the imports and the move library while the user is still choosing a song."""
-    for module in ("core.analysis.analyse", "core.choreography.compose"):
+    for module in ("scipy.fft", "scipy.sparse", "core.analysis.analyse", "core.choreography.compose"):
         import_module(module)
     library()
 

@@ -40,5 +40,8 @@ class Activity(QWidget):
             job, *waiting = busy[1]
             title = self.fontMetrics().elidedText(job.title, Qt.TextElideMode.ElideMiddle, _WIDEST)
             self.text.setText(f"{title} (+{len(waiting)})" if waiting else title)
+            # Left to itself, the bar would repaint the whole window there and then.
+            self.bar.setUpdatesEnabled(False)
             self.bar.setValue(round(100 * job.fraction))
+            self.bar.setUpdatesEnabled(True)
         self.setVisible(bool(busy))

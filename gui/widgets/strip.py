@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
@@ -107,17 +108,30 @@ class Strip(QWidget):
         if outline is None:
             return
         xs = np.arange(0, self.width() + pitch, pitch)
-        columns = np.array([self.time_at(x) for x in xs.tolist()]) * COLUMNS_A_SECOND
-        inside = np.flatnonzero(np.diff(columns) > 0)
+        times = np.interp(
+            xs, (self.x_of(0), self.x_of(duration := self.studio.player.duration)), (0, duration)
+        )
+        inside = np.flatnonzero(np.diff(times) > 0)
         if not len(inside):
             return
-        edges = np.minimum(columns[inside].astype(int), len(outline) - 1)
-        levels = np.maximum.reduceat(outline[: int(columns[-1]) + 1], edges)
-        heights = np.maximum(0.4 * levels[:, 0] + 1.1 * levels[:, 1], 0.03).clip(max=1) * (bottom - top)
-        colours = [theme.faded(colour, 0.8) for colour in self.section_colours()] or [theme.colours.muted]
-        for x, column, height in zip(xs[inside].tolist(), edges.tolist(), heights.tolist(), strict=True):
-            colour = colours[counts.section_at(column / COLUMNS_A_SECOND) if counts else 0]
-            painter.fillRect(QRectF(x, (top + bottom - height) / 2, pitch - 1, height), colour)
+        edges = np.minimum((times[inside] * COLUMNS_A_SECOND).astype(int), len(outline) - 1)
+        levels = np.maximum.reduceat(outline[: int(times[-1] * COLUMNS_A_SECOND) + 1], edges)
+        heights = (0.4 * levels[:, 0] + 1.1 * levels[:, 1]).clip(0.03, 1) * (bottom - top)
+        bars = [
+            QRectF(x, (top + bottom - h) / 2, pitch - 1, h)
+            for x, h in zip(xs[inside].tolist(), heights.tolist(), strict=True)
+        ]
+        starts = [section.start for section in counts.sections] if counts else [0.0]
+        firsts = [*np.searchsorted(times[inside], starts).tolist(), len(bars)]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for colour, (first, after) in zip(
+            self.section_colours() or [theme.colours.muted], pairwise(firsts), strict=True
+        ):
+            if first < after:
+                painter.setBrush(theme.faded(colour, 0.8))
+                painter.drawRects(bars[first:after])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def section_colours(self) -> list[QColor]:
         labels = [section.label for section in self.studio.counts.sections] if self.studio.counts else []

@@ -20,7 +20,7 @@ from renderers.scene import Look, Pane
 SIZE = QSize(92, 72)
 _BUDGET = 0.002
 _FASTEST = 1 / 25
-_LATE_FRAME = 0.018
+_LATE_FRAME, _SLOW_FRAME = 0.018, 0.04
 _LONGEST_WAIT = 0.1
 
 
@@ -60,10 +60,11 @@ class Thumbnails(QObject):
 
     def _on_frame(self) -> None:
         now = time.perf_counter()
-        late, self._last_frame = now - self._last_frame > _LATE_FRAME, now
+        gap, self._last_frame = now - self._last_frame, now
+        # The stage comes first: thumbnails get the frames that are on time, and a few of the rest.
         if not self._player.playing:
             self._catch_up.start()
-        elif not late or now - self._last_work > _LONGEST_WAIT:  # The stage comes first.
+        elif gap < (_SLOW_FRAME if now - self._last_work > _LONGEST_WAIT else _LATE_FRAME):
             self._paint_stalest()
 
     def _paint_stalest(self) -> None:

@@ -59,9 +59,13 @@ def _outcome(pipe: Pipe, call: Callable[..., Any], watched: bool) -> tuple[str, 
     except MemoryError:
         return "failed", EightcountError("There is not enough memory for this. Try an excerpt.")
     except Exception as error:
-        traceback.print_exc()
-        return "failed", Fault(f"Eightcount ran into a fault of its own ({error!r}). Your work is safe.")
+        return "failed", fault(error)
 
 
 class Fault(EightcountError):
     """A bug, as opposed to something the user can put right."""
+
+
+def fault(error: Exception) -> Fault:
+    traceback.print_exception(error)
+    return Fault(f"Eightcount ran into a fault of its own ({error!r}). Your work is safe.")

@@ -16,7 +16,7 @@ from core.analysis.model import Analysis
 from core.audio.song import Song
 from core.errors import EightcountError
 from core.files import remove_drafts
-from gui.work.child import CANCEL, serve
+from gui.work.child import CANCEL, fault, serve
 from gui.work.pipe import Pipe
 
 Call = Callable[..., Any]
@@ -45,17 +45,22 @@ class Job:
 
 
 class Lane(QObject):
-    """Runs its jobs one at a time. A lane that is not `lasting` gives its memory back when idle."""
+    """Runs its jobs one at a time. A lane that is not `lasting` gives its memory back when idle.
+
+    `on_arrival` sees each result and preview first, on the lane's own thread.
+    """
 
     changed = Signal()
     failed = Signal(object)
 
-    def __init__(self, parent: QObject, *, lasting: bool = True) -> None:
+    def __init__(
+        self, parent: QObject, *, lasting: bool = True, on_arrival: Callable[[Any], None] | None = None
+    ) -> None:
         super().__init__(parent)
         self.running: Job | None = None
         self.waiting: deque[Job] = deque()
         self._lasting = lasting
-        self._driver = _Driver(self)
+        self._driver = _Driver(self, on_arrival)
         self._driver.heard.connect(self._hear)
         self._closed = False
 
@@ -127,8 +132,9 @@ class Lane(QObject):
 class _Driver(QThread):
     heard = Signal(object, str, object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, on_arrival: Callable[[Any], None] | None) -> None:
         super().__init__(parent)
+        self._on_arrival = on_arrival
         self.orders: SimpleQueue[tuple[Job, Call] | str | None] = SimpleQueue()
         self._child: tuple[BaseProcess, Pipe] | None = None
 
@@ -154,12 +160,16 @@ class _Driver(QThread):
                     deadline = time.monotonic() + _PATIENCE
                 if pipe.connection.poll(0.02):
                     kind, content = pipe.receive()
+                    if self._on_arrival and not job.cancelled:
+                        self._on_arrival(content)
                     if kind not in ("report", "preview"):
                         return kind, content
                     self.heard.emit(job, kind, content)
             outcome: tuple[str, object] = "cancelled", None
         except (EOFError, OSError, MemoryError):
             outcome = "failed", EightcountError("The work was cut short, perhaps for lack of memory.")
+        except Exception as error:  # The lane must go on whatever happens.
+            outcome = "failed", fault(error)
         pid = self._child[0].pid if self._child else None
         self._dismiss()
         if job.output and pid:

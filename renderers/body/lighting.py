@@ -11,13 +11,19 @@ from renderers.offscreen import blank_image, pixels
 
 _MOST_PIXELS = 420
 """Light is soft, so it is worked out small and enlarged."""
-# Red, green and blue, in linear light.
-_DARK = np.array([0.006, 0.005, 0.022], np.float32)
-_WASH = np.array([0.085, 0.034, 0.270], np.float32)
-_FOOTLIGHTS = np.array([0.800, 0.200, 0.090], np.float32)
-_HAZE = np.array([0.055, 0.036, 0.150], np.float32)
-_BOARDS = np.array([0.022, 0.014, 0.075], np.float32)
-_POOL = np.array([0.330, 0.170, 0.300], np.float32)
+
+
+def _colour(*light: float) -> Floats:
+    """Red, green and blue in linear light, (3, 1, 1): whole planes are far quicker than pixels of three."""
+    return np.array(light, np.float32)[:, None, None]
+
+
+_DARK = _colour(0.006, 0.005, 0.022)
+_WASH = _colour(0.085, 0.034, 0.270)
+_FOOTLIGHTS = _colour(0.800, 0.200, 0.090)
+_HAZE = _colour(0.055, 0.036, 0.150)
+_BOARDS = _colour(0.022, 0.014, 0.075)
+_POOL = _colour(0.330, 0.170, 0.300)
 
 
 class Lights(NamedTuple):
@@ -36,8 +42,8 @@ class Lights(NamedTuple):
 def draw_lighting(painter: QPainter, rect: QRectF, lights: Lights) -> None:
     shrink = min(_MOST_PIXELS / max(rect.width(), rect.height()), 1)
     width, height = max(round(rect.width() * shrink), 1), max(round(rect.height() * shrink), 1)
-    across = ((np.arange(width, dtype=np.float32) + 0.5) / width * 2 - 1)[None, :, None]
-    y = ((np.arange(height, dtype=np.float32) + 0.5) / height - 0.5)[:, None, None]
+    across = ((np.arange(width, dtype=np.float32) + 0.5) / width * 2 - 1)[None, :]
+    y = ((np.arange(height, dtype=np.float32) + 0.5) / height - 0.5)[:, None]
     x = across * (rect.width() / rect.height() / 2)
 
     wide, high = lights.pool
@@ -53,7 +59,7 @@ def draw_lighting(painter: QPainter, rect: QRectF, lights: Lights) -> None:
 
     image = blank_image(width, height)
     image.fill(0xFF000000)
-    pixels(image)[..., 2::-1] = 255 * np.minimum(light, 1) ** (1 / 2.2) + 0.5
+    pixels(image)[..., 2::-1] = np.moveaxis(255 * np.minimum(light, 1) ** (1 / 2.2) + 0.5, 0, -1)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(rect, image)
 
@@ -73,5 +79,5 @@ def _beams(x: Floats, y: Floats, floor: float, reach: float) -> Floats:
     beams = np.zeros_like(x * y)
     for lamp in (-1.0, -0.36, 0.36, 1.0):
         middle = lamp * reach * (1.05 - 0.8 * fallen)
-        beams += np.exp(-(((x - middle) / (0.3 * reach * fallen)) ** 4))
+        beams += np.exp(-np.square(np.square((x - middle) / (0.3 * reach * fallen))))
     return beams * (1 - fallen) ** 1.2

@@ -1,0 +1,35 @@
+"""Work that the first frame of a take would otherwise do, done beforehand on other threads."""
+
+from functools import cache
+from importlib import import_module
+
+import numpy as np
+
+from core.body.pose_run import poses_along
+from core.motion import place_at, poses_at
+from core.moves.traits import traits
+from core.take import Take
+from gui.studio.tasks import Draft, Opened
+
+_NEEDED_TO_PAINT = ("renderers.body.visual", "scipy.sparse", "gui.widgets.matrix")
+
+
+@cache
+def _load_painters() -> None:
+    for module in _NEEDED_TO_PAINT:
+        import_module(module)
+    poses_along(0.5)
+
+
+def make_ready(arrival: object, time: float) -> None:
+    """A lane's thread calls this for all that comes in, with the playhead's time. It only fills caches."""
+    _load_painters()
+    if isinstance(arrival, Opened):
+        arrival = arrival.project.named(None).take if arrival.project.entries else None
+    take = arrival.take if isinstance(arrival, Draft) else arrival
+    if isinstance(take, Take) and take.dance.kind == "body":
+        for move in take.dance.moves.values():
+            traits(move, False)
+            traits(move, True)
+        poses_at(take, time)
+        place_at(take.dance, time + np.array([-3.0, 0.0, 3.0]))
