@@ -98,7 +98,8 @@ def features(size: str, song: Path) -> None:
                 studio.player.set_loop((0.0, studio.player.duration))
                 studio.player.play()
             rows.append([name, *watch.during(act, finish or partial(settle, window, figures=False))])
-            settle(window)
+            print(*rows[-1], file=sys.stderr)
+            settle(window, figures=False)
 
         def reopen() -> None:
             window.documents.saver.start_over(None)
