@@ -44,7 +44,7 @@ def main(scratch: Path) -> None:
     commands["star"].trigger()
     assert studio.counts and studio.song and studio.entry
     chorus, group = studio.counts.section_spans[2], studio.entry
-    studio.player.seek(studio.counts.beats[studio.counts.beat_at(chorus[0]) + 6])
+    studio.player.seek(studio.counts.beats[studio.counts.beat_at(studio.counts.sections[1].start) + 5])
     photograph(window, "studio")
 
     scene = studio.scene()

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from core.places import RESOURCES
-from renderers.fonts import sans
+from renderers.fonts import FAMILIES
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,10 @@ def apply(*, dark: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, colours.faint)
     names = {field.name: getattr(colours, field.name).name() for field in fields(colours)}
     template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
-    sheet = template.substitute(names, pictures=(RESOURCES / "controls").as_posix())
+    families = ", ".join(f'"{family}"' for family in FAMILIES)
+    sheet = template.substitute(names, families=families, pictures=(RESOURCES / "controls").as_posix())
     if not app.styleSheet():
         app.setStyle("Fusion")
-        app.setFont(sans(13))
     if sheet != app.styleSheet():
         app.setPalette(palette)
         app.setStyleSheet(sheet)
