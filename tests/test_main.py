@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import av
@@ -143,7 +144,9 @@ def test_a_stopped_export_keeps_the_old_video(project_file, tmp_path, how):
     (video := tmp_path / "a.mp4").write_text("old")
     command = [sys.executable, ROOT / "main.py", "export", project_file, "-o", video, "--force"]
     bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=bare) as process:
+    # A shell starts background jobs deaf to SIGINT, and children inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=bare, preexec_fn=listen) as process:
         while process.poll() is None and not any(draft.stat().st_size for draft in tmp_path.glob("*.part")):
             time.sleep(0.02)
         process.send_signal(getattr(signal, how))

@@ -39,7 +39,7 @@ def read_project(path: Path) -> Project:
     except ValidationError as error:
         raise EightcountError(f"{path.name} is damaged: {first_fault(error)}.") from error
     except json.JSONDecodeError as error:
-        raise EightcountError(f"{path.name} is damaged: it breaks off at line {error.lineno}.") from error
+        raise EightcountError(f"{path.name} is damaged: its JSON breaks at line {error.lineno}.") from error
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
         raise EightcountError(f"{path.name} is damaged, or is not an Eightcount project.") from error
 
