@@ -11,6 +11,7 @@ from core.errors import EightcountError
 from core.limits import MAX_BVH_FILES
 from core.mocap.bvh_reader import Unusable, check_file
 from core.progress import Progress
+from core.text import readable
 
 
 def bvh_files(path: Path) -> list[Path]:
@@ -36,16 +37,16 @@ def made_from_each(
     made, causes = {}, {}
     for index, file in enumerate(files):
         part = progress.part(index / len(files), (index + 1) / len(files))
-        part.report(0, f"Importing {readable(file.name)}")
+        part.report(0, f"Importing {one_line(file.name)}")
         try:
             key = f"{kind}-{_digest(file)}-{recipe()}"
             if (arrays := disk_cache.fetch(key)) is None:
                 disk_cache.store(key, arrays := make(file, part))
             made[file] = arrays
         except Unusable as cause:
-            causes[readable(file.name)] = str(cause)
+            causes[one_line(file.name)] = str(cause)
         except OSError as error:
-            causes[readable(file.name)] = f"it cannot be read ({error.strerror})"
+            causes[one_line(file.name)] = f"it cannot be read ({error.strerror})"
     if causes:
         first, *others = causes
         also = f" Nor {', '.join(f'{name} ({causes[name]})' for name in others)}." if others else ""
@@ -53,9 +54,9 @@ def made_from_each(
     return made
 
 
-def readable(name: str) -> str:
+def one_line(name: str) -> str:
     """A file's name on one line, in characters that can be shown and saved."""
-    return " ".join(name.encode(errors="replace").decode().split())
+    return " ".join(readable(name).split())
 
 
 @cache

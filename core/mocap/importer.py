@@ -8,7 +8,7 @@ import numpy as np
 
 from core.disk_cache import Arrays
 from core.mocap.bvh_reader import Unusable
-from core.mocap.files import bvh_files, made_from_each, readable
+from core.mocap.files import bvh_files, made_from_each, one_line
 from core.moves.move import Move
 from core.progress import SILENT, Progress
 
@@ -23,7 +23,7 @@ def import_moves(path: Path, progress: Progress = SILENT) -> dict[str, Move]:
     made = made_from_each(path, f"moves{sharing}", partial(_moves_of, sharing), progress)
     titles: list[str] = []
     for file in made:
-        title = readable(file.stem)[:150]
+        title = one_line(file.stem)[:150]
         titles.append(f"{title} ({len(titles) + 1})" if title in titles else title)
     moves = []
     for counts, most in MOST_MOVES.items():
