@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -19,10 +20,9 @@ from core.base.progress import Progress
 from core.compose.settings import Settings
 from renderers.exports import export
 from renderers.job import ExportJob
-from renderers.offscreen import blank_image
 from renderers.scene import Look, Pane
 from renderers.video.movie import DEFAULT_FPS, DEFAULT_SIZE
-from renderers.video.reel import Reel
+from renderers.video.reel import Reel, frames_of
 from renderers.visuals.table import VISUALS
 
 SHORT = (10.0, 20.0)
@@ -37,12 +37,14 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
 
 def worst_psnr(job: ExportJob, path: Path) -> float:
     """In RGB, over one frame in 37, decoded with FFmpeg's defaults."""
-    reel, image, errors = Reel(job, size=DEFAULT_SIZE, fps=DEFAULT_FPS), blank_image(*DEFAULT_SIZE), []
+    reel = Reel(job.scene, DEFAULT_SIZE, DEFAULT_FPS, frames_of(job.soundtrack, DEFAULT_FPS))
     with av.open(path) as video:
-        for index, frame in enumerate(video.decode(video=0)):
-            if index % 37 == 0:
-                painted = reel.paint(image, index).to_ndarray()[..., :3].astype(np.float32)
-                errors.append(np.mean((frame.to_ndarray(format="bgr24") - painted) ** 2))
+        errors = [
+            np.mean((read.to_ndarray(format="bgr24") - painted.to_ndarray()[..., :3].astype(np.float32)) ** 2)
+            for read, painted in zip(
+                islice(video.decode(video=0), 0, None, 37), reel[::37].painted(), strict=True
+            )
+        ]
     return float(10 * np.log10(255**2 / max(errors)))
 
 

@@ -8,6 +8,7 @@ from core.audio.song import Song
 from core.base.model import Span
 from core.counts.model import Counts
 from core.counts.practice import Practice
+from core.counts.soundtrack import Soundtrack
 from core.project.model import Project
 from renderers.scene import Pane, Scene
 
@@ -71,6 +72,10 @@ class ExportJob:
     @property
     def title(self) -> str:
         return self.scene.title or (self.project or self.song).title
+
+    @property
+    def soundtrack(self) -> Soundtrack:
+        return Soundtrack(self.song, self.scene.counts, self.span, self.practice)
 
     @property
     def handout(self) -> Handout:

@@ -42,7 +42,7 @@ def sound_frames(sound: Soundtrack, gain: float = 1.0) -> Iterator[av.AudioFrame
 def _write(
     job: ExportJob, path: Path, progress: Progress, container: str, codec: str, options: dict[str, str]
 ) -> None:
-    sound = Soundtrack(job.song, job.scene.counts, job.span, job.practice)
+    sound = job.soundtrack
     with opened(path, container, {}) as output:
         output.metadata["title"] = job.title
         stream = output.add_stream(codec, RATE, options, layout="stereo")

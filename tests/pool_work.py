@@ -20,3 +20,14 @@ def work(task, progress):
     return {"bug": lambda: 1 / 0, "threads": lambda: os.environ["OPENBLAS_NUM_THREADS"]}.get(
         task, os.getpid
     )()
+
+
+def shared_work(parent, helped, in_helper, task, progress):
+    """The parent keeps at its first task until a helper has begun one."""
+    if os.getpid() != parent:
+        helped.touch()
+        work(in_helper, progress)
+    while not helped.exists():
+        progress.report(0.5)
+        time.sleep(0.01)
+    return task, os.getpid()

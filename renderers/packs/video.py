@@ -2,20 +2,18 @@
 
 from collections import deque
 from fractions import Fraction
-from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 import av
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from core.base.errors import EightcountError
 from core.base.progress import Progress
-from core.counts.soundtrack import Soundtrack
 from renderers.job import ExportJob, Handout
 from renderers.media_file import opened
 from renderers.offscreen import pixels
 from renderers.packs.screen import HEIGHT, WIDTH, PracticeScreen
+from renderers.video.converter import Converter, set_format
+from renderers.video.reel import Frame, frames_of
 
 FPS = 24
 _PICTURE = {
@@ -27,26 +25,18 @@ _PICTURE = {
     "x264-params": "bframes=0:scenecut=0:weightp=0",
 }
 _KEY_FRAME_SECONDS = 6
-_BT709 = 1
 
 
 class Timing(NamedTuple):
     """What the videos share with their sound."""
 
-    times: list[float]
-    """Where the song is in each frame."""
-    calls: list[int | None]
-    """The count-in's number in each."""
+    frames: list[Frame]
     chapters: list[tuple[str, float]]
     """Each section's name, and the second of the video at which it starts."""
 
 
 def timing_of(job: ExportJob) -> Timing:
-    counts = job.scene.counts
-    sound = Soundtrack(job.song, counts, job.span, job.practice)
-    elapsed = [frame / FPS for frame in range(ceil(sound.duration * FPS - 1e-6))]
-    if not elapsed:
-        raise EightcountError("The part chosen for the video holds none of the song.")
+    counts, sound = job.scene.counts, job.soundtrack
     first, last = job.span or (0, counts.duration)
     chapters = [
         (section.name, sound.elapsed_at(start))
@@ -54,29 +44,23 @@ def timing_of(job: ExportJob) -> Timing:
         if min(end, last) - max(start, first) > 1 / FPS
     ]
     chapters[:1] = [(name, 0.0) for name, _ in chapters[:1]]
-    return Timing([*map(sound.song_time, elapsed)], [*map(sound.count_in_number, elapsed)], chapters)
+    return Timing(frames_of(sound, FPS), chapters)
 
 
 def write_video(
     handout: Handout, dancer: int, timing: Timing, sound: Path, path: Path, progress: Progress
 ) -> None:
     """`sound` is copied in as it is, so that it is encoded once for the whole cast."""
-    screen, reformatter = PracticeScreen(handout, dancer), VideoReformatter()
+    screen, converter = PracticeScreen(handout, dancer), Converter()
     with av.open(sound) as source, opened(path, "mp4", {"movflags": "+faststart"}) as output:
         output.metadata["title"] = f"{screen.name} - {handout.title}"
         picture = output.add_stream("libx264", FPS, _PICTURE)
         codec = picture.codec_context
-        codec.width, codec.height, codec.pix_fmt, codec.color_range = (
-            WIDTH,
-            HEIGHT,
-            "yuv420p",
-            ColorRange.MPEG,
-        )
-        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        set_format(codec, (WIDTH, HEIGHT))
         codec.gop_size, codec.thread_count = _KEY_FRAME_SECONDS * FPS, 1
         copy = output.add_stream_from_template(source.streams.audio[0])
         starts = [round(FPS * start) for _, start in timing.chapters]
-        ends = [*starts[1:], len(timing.times)]
+        ends = [*starts[1:], len(timing.frames)]
         output.set_chapters(
             [
                 {
@@ -96,17 +80,11 @@ def write_video(
                 unheard[0].stream = copy
                 output.mux(unheard.popleft())
 
-        for index, image in enumerate(screen.frames(timing.times, timing.calls)):
-            progress.report(index / len(timing.times))
+        _, times, calls = zip(*timing.frames, strict=True)
+        for index, image in enumerate(screen.frames(times, calls)):
+            progress.report(index / len(timing.frames))
             add_sound(index / FPS)
-            frame = reformatter.reformat(
-                av.VideoFrame.from_numpy_buffer(pixels(image), "bgra"),
-                format="yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation="AREA",
-                threads=1,
-            )
+            frame = converter.whole(av.VideoFrame.from_numpy_buffer(pixels(image), "bgra"))
             frame.pts, frame.time_base = index, Fraction(1, FPS)
             if index in starts:  # Some players jump only to key frames.
                 frame.pict_type = av.video.frame.PictureType.I

@@ -13,7 +13,16 @@ _ROW_STEP = 16
 """Packed tiles are rounded up to this many rows of them, because each new height is slow to set up."""
 _MOST_CHANGED = 0.5
 """The share of tiles above which picking them out costs more than it saves."""
+_BT709 = 1
+"""FFmpeg's code for the primaries, the transfer curve and the matrix alike."""
 _BOTH = np.array([[0], [1]], np.int32)
+
+
+def set_format(codec: av.VideoCodecContext, size: tuple[int, int]) -> None:
+    """Tells an encoder what a `Converter` gives."""
+    codec.width, codec.height = size
+    codec.pix_fmt, codec.color_range = "yuv420p", ColorRange.MPEG
+    codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
 
 
 class Converter:
@@ -26,12 +35,12 @@ class Converter:
     def convert(self, painted: av.VideoFrame) -> av.VideoFrame:
         """The last frame given must still hold its pixels. The last one returned may be written over."""
         converted = self._patched(painted, *self._last) if self._last else None
-        converted = converted or self._whole(painted)
+        converted = converted or self.whole(painted)
         converted.pts, converted.time_base = painted.pts, painted.time_base
         self._last = painted, converted
         return converted
 
-    def _whole(self, painted: av.VideoFrame) -> av.VideoFrame:
+    def whole(self, painted: av.VideoFrame) -> av.VideoFrame:
         # An area filter takes each colour sample from its own four pixels, which keeps edges cleanest.
         return self._reformatters[painted.height].reformat(
             painted,
@@ -66,7 +75,7 @@ class Converter:
         lines = (2 * rows[:, None] + _BOTH).reshape(-1, across), columns.repeat(2, axis=0)
         tiles = _items(painted, 0, f"V{4 * run}").take(lines[0] * across + lines[1])
         pixels = tiles.view(np.uint8).reshape(len(tiles), -1, 4)
-        packed = self._whole(av.VideoFrame.from_numpy_buffer(pixels, "bgra"))
+        packed = self.whole(av.VideoFrame.from_numpy_buffer(pixels, "bgra"))
         for plane, (row, column) in enumerate([lines, (rows, columns), (rows, columns)]):
             samples = f"V{run // 2 if plane else run}"
             target = _items(converted, plane, samples)

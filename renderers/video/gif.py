@@ -5,15 +5,13 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-import numpy as np
 from av.filter import Graph
 from av.filter.context import FilterContext
 
 from core.base.progress import Progress
 from renderers.job import ExportJob
 from renderers.media_file import opened
-from renderers.offscreen import blank_image
-from renderers.video.reel import Reel
+from renderers.video.reel import Reel, frames_of
 from renderers.video.size import check_video
 
 DEFAULT_SIZE, DEFAULT_FPS = (640, 360), 20
@@ -26,7 +24,8 @@ _PALETTE_FRAMES = 40
 
 def write_gif(job: ExportJob, path: Path, progress: Progress) -> None:
     check_video(job.size, job.fps)
-    reel = Reel(job, size=job.size or DEFAULT_SIZE, fps=min(job.fps or DEFAULT_FPS, FASTEST))
+    sound, fps = job.soundtrack, min(job.fps or DEFAULT_FPS, FASTEST)
+    reel = Reel(job.scene, job.size or DEFAULT_SIZE, fps, frames_of(sound, fps))
     palette = _palette(reel, progress.part(0, 0.03))
 
     graph = Graph()
@@ -41,17 +40,14 @@ def write_gif(job: ExportJob, path: Path, progress: Progress) -> None:
     palettes.push(None)
 
     # Delays are whole hundredths of a second. The last one makes up the total.
-    last = max(round((reel.sound.duration - (reel.frames - 1) / reel.fps) / _TICK), 2)
+    last = max(round((sound.duration - reel.frames[-1].number / fps) / _TICK), 2)
     with opened(path, "gif", {"loop": "0", "final_delay": str(last)}) as output:
         stream = output.add_stream("gif", reel.fps, pix_fmt="pal8", time_base=_TICK)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = reel.size
-
-        def add(frame: av.VideoFrame) -> None:
-            frames.push(frame)
+        for picture in reel.painted(progress.part(0.03, 1), "Making the video"):
+            frames.push(picture)
             output.mux(stream.encode(graph.vpull()))
-
-        reel.play(add, progress.part(0.03, 1))
         output.mux(stream.encode(None))
     progress.report(1)
 
@@ -60,10 +56,8 @@ def _palette(reel: Reel, progress: Progress) -> av.VideoFrame:
     graph = Graph()
     source = _source(graph, reel.size, reel.fps)
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
-    image = blank_image(*reel.size)
-    for index in np.unique(np.linspace(0, reel.frames - 1, _PALETTE_FRAMES, dtype=int)).tolist():
-        progress.report(index / reel.frames, "Choosing colours")
-        source.push(reel.paint(image, index))
+    for picture in reel[:: max(len(reel.frames) // _PALETTE_FRAMES, 1)].painted(progress, "Choosing colours"):
+        source.push(picture)
         with suppress(av.BlockingIOError):
             graph.vpull()  # Nothing comes yet, but the frame is read before it is painted over.
     source.push(None)

@@ -1,56 +1,62 @@
 """A video's frames. Each one's time comes from its index, so picture and sound cannot drift apart."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
+from typing import NamedTuple
 
 import av
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from core.base.errors import EightcountError
-from core.base.progress import Progress
+from core.base.progress import SILENT, Progress
 from core.counts.soundtrack import Soundtrack
 from renderers.compose import paint_scene
-from renderers.job import ExportJob
-from renderers.offscreen import blank_image, pixels
-
-_IMAGES = 4
+from renderers.offscreen import ensure_app
+from renderers.scene import Scene
 
 
+class Frame(NamedTuple):
+    number: int
+    time: float
+    """Where the song is."""
+    call: int | None
+    """The count-in's number."""
+
+
+def frames_of(sound: Soundtrack, fps: int) -> list[Frame]:
+    numbers = range(ceil(sound.duration * fps - 1e-6))
+    if not numbers:
+        raise EightcountError("The part chosen for the video holds none of the song.")
+    return [Frame(n, sound.song_time(n / fps), sound.count_in_number(n / fps)) for n in numbers]
+
+
+@dataclass(frozen=True)
 class Reel:
-    """`job` at a size and a rate."""
+    """Some frames of a scene. It has no sound in it, so it is quick to send to a worker."""
 
-    def __init__(self, job: ExportJob, *, size: tuple[int, int], fps: int) -> None:
-        self.scene, self.size, self.fps = job.scene, size, fps
-        self.sound = Soundtrack(job.song, job.scene.counts, job.span, job.practice)
-        self.frames = ceil(self.sound.duration * fps - 1e-6)
-        if self.frames < 1:
-            raise EightcountError("The part chosen for the video holds none of the song.")
+    scene: Scene
+    size: tuple[int, int]
+    fps: int
+    frames: list[Frame]
 
-    def paint(self, image: QImage, index: int) -> av.VideoFrame:
-        """Paints frame `index` on `image`, and returns a frame that shares its pixels."""
-        elapsed = index / self.fps
-        t, count_in = self.sound.song_time(elapsed), self.sound.count_in_number(elapsed)
-        with QPainter(image) as painter:
-            paint_scene(painter, QRectF(image.rect()), self.scene, t, count_in=count_in)
-        frame = av.VideoFrame.from_numpy_buffer(pixels(image), "bgra")
-        frame.pts, frame.time_base = index, Fraction(1, self.fps)
-        return frame
+    def __getitem__(self, some: slice) -> "Reel":
+        return replace(self, frames=self.frames[some])
 
-    def play(self, encode: Callable[[av.VideoFrame], None], progress: Progress) -> None:
-        """Paints the frames while another thread gives them to `encode`, in order.
-
-        A frame's pixels stay as they are until the frame after it has been encoded too.
-        """
-        images = [blank_image(*self.size) for _ in range(_IMAGES)]
-        encoding: list[Future[None]] = []
-        with ThreadPoolExecutor(1, "video") as encoder:
-            for index in range(self.frames):
-                progress.report(index / self.frames, "Making the video")
-                if len(encoding) == _IMAGES - 1:
-                    encoding.pop(0).result()
-                encoding.append(encoder.submit(encode, self.paint(images[index % _IMAGES], index)))
-            for last in encoding:
-                last.result()
+    def painted(self, progress: Progress = SILENT, message: str = "") -> Iterator[av.VideoFrame]:
+        """Each keeps its pixels until the second after it is asked for."""
+        ensure_app()
+        width, height = self.size
+        buffers = np.empty((2, height, width, 4), np.uint8)
+        for index, frame in enumerate(self.frames):
+            progress.report(index / len(self.frames), message)
+            pixels = buffers[index % 2]
+            image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+            with QPainter(image) as painter:
+                paint_scene(painter, QRectF(image.rect()), self.scene, frame.time, count_in=frame.call)
+            picture = av.VideoFrame.from_numpy_buffer(pixels, "bgra")
+            picture.pts, picture.time_base = frame.number, Fraction(1, self.fps)
+            yield picture

@@ -22,7 +22,7 @@ class Visual:
     function: str
     """`module:name`, imported when it first paints."""
     is_staged: bool = False
-    """It shows figures on a stage, most of which stands still."""
+    """It shows figures on a stage, and so heeds the view."""
 
     def paint(self, painter: "QPainter", rect: "QRectF", take: "Take", t: float, look: "Look") -> None:
         """Fill `rect` with `take` at `t` seconds. The same arguments always give the same picture."""

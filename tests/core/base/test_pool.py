@@ -1,12 +1,13 @@
 import multiprocessing
 import os
+from functools import partial
 
 import pytest
 
 from core.base.errors import Cancelled, Notice
-from core.base.pool import Failed, run_batches
+from core.base.pool import Failed, run_batches, run_in_order
 from core.base.progress import Progress
-from tests.pool_work import work
+from tests.pool_work import shared_work, work
 
 
 def test_work_goes_on_past_errors_and_dead_processes():
@@ -46,3 +47,29 @@ def test_every_notice_reaches_the_parent_even_if_the_work_fails():
 
 def test_no_work_gives_no_results():
     assert run_batches(work, []) == {}
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr("core.base.pool._cores", lambda: 2)
+
+
+@pytest.mark.parametrize("in_helper", ["work", "die"])
+def test_results_come_in_order_whoever_did_the_work(two_cores, tmp_path, in_helper):
+    fractions = []
+    progress = Progress(lambda fraction, _: fractions.append(fraction))
+    call = partial(shared_work, os.getpid(), tmp_path / "helped", in_helper)
+    tasks, pids = zip(*run_in_order(call, range(4), helpers=3, progress=progress), strict=True)
+    assert tasks == (0, 1, 2, 3)
+    assert len(set(pids)) == (2 if in_helper == "work" else 1)
+    assert fractions == sorted(fractions)
+
+
+def test_leaving_early_leaves_no_helper(two_cores, tmp_path):
+    before = set(multiprocessing.active_children())
+    results = run_in_order(
+        partial(shared_work, os.getpid(), tmp_path / "helped", "sleep"), range(4), helpers=1
+    )
+    assert next(results) == (0, os.getpid())
+    results.close()
+    assert set(multiprocessing.active_children()) <= before

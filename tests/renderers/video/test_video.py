@@ -1,6 +1,6 @@
+import multiprocessing
 import subprocess
 import sys
-import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,6 +83,23 @@ def test_each_frame_shows_its_own_moment_in_true_colour(written, write):
 
 
 @pytest.mark.parametrize("write", MOVIES)
+def test_stretches_join_into_one_movie_that_can_be_entered_anywhere(written, write):
+    scene, size = scene_of(score_take(2)), (160, 90)
+    path = written(write, scene=scene, size=size, span=(0, 4), fps=40)
+    frames = frames_of(path)
+    assert [time for time, _ in frames] == pytest.approx(np.arange(160) / 40, abs=1e-3)
+    assert min(psnr(frame, picture(scene, time, size)) for time, frame in frames[::3]) > 30
+    assert sound_of(path)[1].shape[1] / 48000 == pytest.approx(4, abs=0.025)
+    with av.open(path) as video:
+        video.seek(3 * av.time_base)
+        entered = next(video.decode(video=0))
+    assert 2 < entered.time <= 3
+    assert (
+        entered.to_ndarray(format="rgb24", interpolation=EXACTLY) == frames[round(40 * entered.time)][1]
+    ).all()
+
+
+@pytest.mark.parametrize("write", MOVIES)
 def test_each_channel_is_the_excerpts_to_the_millisecond(written, write):
     start, heard = sound_of(written(write))
     wanted = resample_poly(SONG.samples[44100 : round(2.03 * 44100)], 160, 147).T
@@ -142,15 +159,15 @@ def test_progress_rises_to_the_end(written, write):
 
 
 @pytest.mark.parametrize("write", WRITERS)
-def test_cancelling_leaves_no_thread(written, write):
+def test_cancelling_leaves_no_process(written, write):
     def cancel(fraction, _):
         if fraction > 0.5:
             raise Cancelled
 
-    threads = threading.active_count()
+    before = set(multiprocessing.active_children())
     with pytest.raises(Cancelled):
-        written(write, Progress(cancel))
-    assert threading.active_count() == threads
+        written(write, Progress(cancel), span=None, fps=40)
+    assert set(multiprocessing.active_children()) <= before
 
 
 FILL_THE_DISK = """
