@@ -1,12 +1,13 @@
 """A camera operator's way with a few dancers: hold still, glide to a new place, and hurry only if need be."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.base.arrays import Floats
 from core.score.model import Score
 from core.score.parts import TICKS
-from core.score.playing import traced
 
 BOX_RATE = 8
 """Samples a second of the room that a small group takes."""
@@ -19,10 +20,10 @@ _OFFSETS = np.arange(-_GLIDE, _GLIDE + 1)
 _WIDER = np.arange(-_GLIDE - _SETTLE, _GLIDE + _SETTLE + 1)
 
 
-def followed(score: Score, t: float, slack: float) -> tuple[float, float]:
-    """The (x, z) to look at, which the dancer's path strays from by no more than `slack` metres."""
+def followed(path: Callable[[Floats], Floats], t: float, slack: float) -> tuple[float, float]:
+    """The (x, z) to look at. `path` takes times to places, and strays from it by `slack` metres at most."""
     now = round(t * _RATE)
-    places = in_view(score, traced(score, (now + _WIDER) / _RATE)[:, 1:])
+    places = path((now + _WIDER) / _RATE)
     ahead = _OFFSETS + (now - t * _RATE)
     rests = np.round(_SETTLING @ places / slack) * slack
     resting = _bell(ahead, _GLIDE) @ rests

@@ -10,11 +10,11 @@ from PySide6.QtCore import QRectF
 from core.base.arrays import Floats
 from core.compose.take import Take
 from core.score.model import Score
-from core.score.playing import by_identity
+from core.score.playing import by_identity, traced
 from core.score.units import unit
 from renderers.body.camera import VIEW_TURNS, looking_at
 from renderers.body.directing import directed_shot
-from renderers.body.following import BOX_RATE, eased_above, followed, spots_over_time
+from renderers.body.following import BOX_RATE, eased_above, followed, in_view, spots_over_time
 from renderers.body.inset import INSET_HEIGHT
 from renderers.body.lighting import gel_at
 from renderers.body.setups import held_spots
@@ -37,7 +37,8 @@ def shot_at(take: Take, t: float, look: Look, aspect: float) -> Shot:
         shot = _solo_shot(look.stage or _AGENT_STAGE, look.view, aspect)
     elif len(score.present) == 1 and look.view != "top":
         shot = _solo_shot(look.stage or score.stage, look.view, aspect)
-        x, z = followed(score, t, slack=min((aspect / shot.zoom - _SOLO_WIDTH) / 2 + 0.12, 0.7))
+        slack = min((aspect / shot.zoom - _SOLO_WIDTH) / 2 + 0.12, 0.7)
+        x, z = followed(lambda times: in_view(score, traced(score, times)[:, 1:]), t, slack)
         shot = shot._replace(target=(x, 0, z), still=False)
     elif look.stage:
         held = np.array(list(product((-0.5, 0.5), (0, 2.25), (-0.5, 0.5)))) * np.insert(look.stage, 1, 1)

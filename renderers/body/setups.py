@@ -1,5 +1,6 @@
 """When a performance's camera cuts, and whom it must hold. It cuts on the music's sections and bars."""
 
+from collections import Counter
 from itertools import pairwise
 from threading import Lock
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from core.score.model import Score
 from core.score.parts import TICKS
 from core.score.playing import by_identity
 
-_SHORTEST, _SHORTEST_CLOSE = 2.5, 7.0
+_SHORTEST, _SHORTEST_CLOSE = 2.5, 5.0
 """Seconds that a shot lasts at least, unless its section is shorter."""
+_CLOSE_IN_A_ROW = 2
 _OUTGROWN = 1.25
 """A shot ends where going on would make it this many times as wide as the cast needs."""
 _ARMS = 2.0
@@ -31,9 +33,9 @@ class Setup(NamedTuple):
     counts: tuple[int, int]
     """The first and the last that it shows."""
     number: int
-    """How many shots of the whole cast came before."""
+    """How many shots of its kind came before."""
     close: bool = False
-    """On a few dancers, because the whole cast is small in this picture."""
+    """On one dancer and those around, because the whole cast is small in this picture."""
 
 
 def widest_seen_well(aspect: float) -> int:
@@ -60,7 +62,7 @@ def held_spots(score: Score) -> Floats:
 
 @cached(LRUCache(32), key=by_identity, lock=Lock())
 def setups_of(score: Score, sections: tuple[Section, ...], widest: int) -> list[Setup]:
-    """Each section opens on everybody. Where they are over `widest` metres wide, close shots are cut in."""
+    """Sections open on everybody, and the piece ends so. Over `widest` metres, close shots are cut in."""
     across = held_spots(score)[..., 0]
     lefts, rights = np.fmin.reduce(across, axis=1), np.fmax.reduce(across, axis=1)
     eights = np.array([*score.eights, score.ticks]) // TICKS
@@ -74,17 +76,29 @@ def setups_of(score: Score, sections: tuple[Section, ...], widest: int) -> list[
         reach = np.fmax.reduce(rights[first : last + 1]) - np.fmin.reduce(lefts[first : last + 1])
         return float(np.nan_to_num(reach)) + _ARMS
 
-    setups, wides = list[Setup](), 0
-    edges = [0.0, *(one.start for one in sections[1:] if one.start < score.duration), score.duration]
-    for start, end in pairwise(edges):
-        close = False
+    setups, made = list[Setup](), Counter[bool]()
+
+    def add(start: float, end: float, close: bool) -> None:
+        setups.append(Setup(start, counts(start, end), made[close], close))
+        made[close] += 1
+
+    ending = bars[bars <= score.duration - _SHORTEST].max(initial=0)
+    starts = [0.0, *(one.start for one in sections[1:] if one.start < score.duration)]
+    for start, end in pairwise([*starts, score.duration]):
+        closes = 0
         for at in bars[(bars > start) & (bars <= end - _SHORTEST)].tolist():
-            if at - start < (_SHORTEST_CLOSE if close else _SHORTEST):
-                continue
-            narrower = min(width(start, at), width(at, at + _SHORTEST))
-            if close or narrower > widest or width(start, at + _SHORTEST) > _OUTGROWN * narrower:
-                setups.append(Setup(start, counts(start, at), wides, close))
-                start, wides, close = at, wides + (not close), narrower > widest and not close
-        setups.append(Setup(start, counts(start, end), wides, close))
-        wides += not close
+            lasted, narrower = at - start, min(width(start, at), width(at, at + _SHORTEST))
+            room = (ending if end == score.duration else end) - at
+            goes_close = narrower > widest and closes < _CLOSE_IN_A_ROW and room >= _SHORTEST
+            if closes:
+                # A glimpse of everybody is not worth it just before the next section's.
+                cuts = at == ending or (lasted >= _SHORTEST_CLOSE and (goes_close or room >= 2 * _SHORTEST))
+            else:
+                cuts = lasted >= _SHORTEST and (
+                    goes_close or width(start, at + _SHORTEST) > _OUTGROWN * narrower
+                )
+            if cuts:
+                add(start, at, closes > 0)
+                start, closes = at, (closes + 1) * goes_close
+        add(start, end, closes > 0)
     return setups

@@ -50,15 +50,26 @@ def test_the_camera_holds_within_a_section_and_the_light_comes_back_with_the_mus
     sections = (*COUNTS.sections, Section(start=12, label="A", name="Verse 2"))
     shots = [shot_at(score_take(7), t, replace(LOOK, sections=sections), 16 / 9) for t in (0, 7.9, 8, 12)]
     assert shots[0] == shots[1]
-    assert abs(shots[2].turn - shots[1].turn) > 20
+    assert abs(shots[2].turn - shots[1].turn) >= 14
     assert shots[0].lights.gel == shots[3].lights.gel != shots[2].lights.gel
 
 
 @pytest.mark.parametrize("dancer", [0, 5])
 def test_an_upright_picture_closes_in_on_the_highlighted_dancer(dancer):
     seen = joints_seen(in_eights(score_take(9)), 6, PORTRAIT, replace(LOOK, highlight=dancer))[dancer]
-    assert np.ptp(seen[:, 1]) > 0.14
+    assert np.ptp(seen[:, 1]) > 0.22
     assert 0 < seen.min() < seen.max() < 1
+
+
+def test_an_upright_picture_goes_close_and_ends_on_everybody():
+    take, look = in_eights(score_take(9)), replace(LOOK, sections=COUNTS.sections[:1])
+    seen = [joints_seen(take, t, PORTRAIT, look) for t in np.arange(0, take.dance.duration, 0.25)]
+    whole = [(joints.min((1, 2)) > 0) & (joints.max((1, 2)) < 1) for joints in seen]
+    tallest = [
+        np.ptp(joints[is_whole, :, 1], axis=1).max() for joints, is_whole in zip(seen, whole, strict=True)
+    ]
+    assert np.percentile(tallest, 70) > 0.25
+    assert whole[-1].all()
 
 
 def test_dancers_in_the_wings_do_not_widen_the_shot():
