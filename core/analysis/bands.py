@@ -35,9 +35,13 @@ class Bands:
         """The mel bands' mean decibels. A band fills them all; a lone voice, however loud, does not."""
         self.counts = counts
         self.period = 60 / counts.tempo * spectrum.FRAME_RATE
-        """The length of a count."""
+        """The length of a count, in the longest part."""
         self.beats = np.append(counts.beats, counts.beats[-1] + 60 / counts.tempos[-1]) * spectrum.FRAME_RATE
         self.sections = np.array([section.start for section in counts.sections]) * spectrum.FRAME_RATE
+
+    def period_at(self, frame: float) -> float:
+        """Each song of a mix has its own."""
+        return 60 / self.counts.tempo_at(frame / spectrum.FRAME_RATE) * spectrum.FRAME_RATE
 
     def around(self, frames: Indices, *bars: int, in_section: bool = False) -> Indices:
         """(bars, frames): the same place that many bars later, going round the music or its section."""

@@ -39,11 +39,13 @@ def find_long_notes(bands: Bands, tones: Floats) -> list[Event]:
     prominent = lead > np.maximum(0.6 * top, 0.5 * np.quantile(top, 0.9))
     unusual = lead > 2 * np.median(lead[:, ::8], axis=1, keepdims=True)
     struck = lead > 2 * np.roll(lead, _ATTACK, axis=1)
-    shortest, great, longest = np.multiply(_HELD_COUNTS, bands.period)
-    shortest = max(shortest, _HELD_SECONDS * FRAME_RATE)
     spans = [(start - _ATTACK, end) for held in prominent & unusual & ~struck for start, end in runs(held)]
     notes, free = [], -_ATTACK
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if end - start < _HELD_SECONDS * FRAME_RATE:
+            continue
+        shortest, great, longest = np.multiply(_HELD_COUNTS, bands.period_at(start))
+        shortest = max(shortest, _HELD_SECONDS * FRAME_RATE)
         if shortest <= end - max(start, free) and end - start <= longest and start >= free - 2 * _ATTACK:
             notes.append(bands.event("note", max(start, free), end, (end - start) / great))
             free = end

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.analysis.bands import Bands, peaks, shifted
 from core.analysis.events import Event
-from core.base.arrays import Floats, Indices, runs
+from core.base.arrays import Floats, best_stretch, runs
 from core.counts.cues import means
 
 _HOLLOW, _STOP, _SILENT = 6, 10, 30
@@ -22,16 +22,16 @@ def find_stops(bands: Bands) -> list[Event]:
     groove = (
         level[bands.around(np.arange(len(level)), -2, -1, 1, 2)].reshape(2, 2, -1).max(axis=1).min(axis=0)
     )
-    shortest, longest = np.multiply(_STOP_COUNTS, bands.period)
     stops = []
     for first, last in runs(level < shifted(groove, *range(-count // 2, count // 2)).max(axis=0) - _HOLLOW):
+        shortest, longest = np.multiply(_STOP_COUNTS, bands.period_at(first))
         if last - first < shortest:
             continue
         lack = groove[first:last] - level[first:last]
         lack -= max(_HOLLOW, np.quantile(lack, 0.75) / 2)
         # The bottom of the hole belongs to it, even where the groove would have rested too.
         lack[level[first:last] < level[first:last].min() + 1] = _HOLLOW
-        start, end = first + _best_stretch(lack)
+        start, end = first + best_stretch(lack)
         if not (start >= count and end < len(level) and shortest <= end - start <= longest):
             continue
         before = level[max(start - 4 * count, 0) : start]
@@ -92,10 +92,3 @@ def _landing(bands: Bands, beat: int) -> float:
     frames = np.arange(-0.6 * bands.period, 0.6 * bands.period).astype(int) + round(bands.beats[beat])
     level = np.sqrt(bands.total.take(frames[:, None] + np.arange(-4, 4), mode="clip"))
     return frames[(level[:, 4:] - level[:, :4]).sum(axis=1).argmax()] + 0.5
-
-
-def _best_stretch(values: Floats) -> Indices:
-    """The start and end of the stretch with the greatest sum."""
-    sums = np.append(0, values.cumsum())
-    end = (sums - np.minimum.accumulate(sums)).argmax()
-    return np.array([sums[: end + 1].argmin(), end])

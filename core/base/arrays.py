@@ -13,6 +13,13 @@ def runs(mask: ArrayLike) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def best_stretch(values: Floats) -> Indices:
+    """The start and end of the stretch with the greatest sum."""
+    sums = np.append(0, values.cumsum())
+    end = (sums - np.minimum.accumulate(sums)).argmax()
+    return np.array([sums[: end + 1].argmin(), end])
+
+
 def smoothed(values: Floats, sigma: float) -> Floats:
     """A Gaussian filter along the first axis, as SciPy's `gaussian_filter1d` but with no slow import."""
     radius = gaussian_radius(sigma)

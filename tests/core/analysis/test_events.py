@@ -87,6 +87,13 @@ def test_mutes_are_stops():
     assert spans(heard(muted(song_of(backing()), holes), "stop")) == pytest.approx(holes, abs=0.06)
 
 
+def test_a_stop_is_measured_in_the_counts_of_its_own_part():
+    beats = np.concatenate([steady(90, 40), 40 + steady(150, 26)])
+    song = song_of(groove(beats, tail=2))
+    hole = np.array([beats[-27:-25]])
+    assert spans(heard(muted(song, hole), "stop")) == pytest.approx(hole, abs=0.1)
+
+
 def test_a_break_is_a_stop_though_a_voice_goes_on():
     sound = backing() + 0.02 * np.random.default_rng(0).standard_normal(len(TIME)) * (TIME < 32)
     sound[(TIME > 14) & (TIME < 16)] = 0
