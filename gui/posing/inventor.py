@@ -96,7 +96,12 @@ class Inventor(QObject):
             )
 
     def edit(self, file: MoveFile) -> None:
-        self._open(keeping.opened(file), file.path)
+        """What was filmed has more detail than poses hold, so it is the start of another move."""
+        sketch = keeping.opened(file)
+        if keeping.is_recorded(file):
+            self._open(replace(sketch, name=f"{sketch.name[: keeping.MAX_NAME - 6]} posed"))
+        else:
+            self._open(sketch, file.path)
 
     def place(self, file: MoveFile, tick: int | None = None) -> None:
         at = self._tick if tick is None else tick

@@ -6,11 +6,14 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from cli.app import main
 from core.base.notices import notices_to
+from core.capture.importer import import_moves
 from core.motion.moves.library import my_files, my_folder
+from core.motion.posing.keeping import keep_whole
 from core.project.file import read_project
 from core.score.rows import within
 from gui.posing.my_moves import MyMoves
 from gui.posing.pose_editor import PoseEditor
+from tests.bvh_samples import saved
 from tests.driving import LEFT, answer, click, dialog, press, settle, until
 
 
@@ -157,6 +160,18 @@ def test_a_selection_comes_back_as_its_blocks_until_it_is_posed(window):
         for score, first in ((old, 8), (new, 40))
     )
     assert np.linalg.norm((was - was[:, :, :1]) - (now - now[:, :, :1]), axis=-1).mean() < 0.06
+
+
+def test_a_recorded_move_outlives_being_edited(window, tmp_path):
+    move = next(iter(import_moves(saved(tmp_path)).values())).but(styles=("jazz",))
+    [file] = keep_whole([[move]], "Filmed")
+    detailed = file.path.read_bytes()
+    press(window, "my-moves")
+    click(dialog(window, MyMoves), "Edit")
+    keys(editor_of(window), "D", "]", "Ctrl+S")
+    answer(window, "Not now")
+    assert sorted(one.moves[0].name for one in my_files()) == ["Filmed", "Filmed posed"]
+    assert file.path.read_bytes() == detailed
 
 
 def test_nothing_is_replaced_unasked(open_window):

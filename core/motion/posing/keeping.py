@@ -33,6 +33,10 @@ def is_one_piece(file: MoveFile) -> bool:
     return bool(file.combination) or not file.moves[1:]
 
 
+def is_recorded(file: MoveFile) -> bool:
+    return any(move.given == 1 for move in file.moves)
+
+
 def opened(file: MoveFile) -> Sketch:
     """Cues that are not as they would be drafted are the user's words."""
     sketch = traced_in_turn(file.moves)
