@@ -159,7 +159,11 @@ def placing_for(path: Path, song: Song, analysis: Analysis, progress: Progress =
             warn(
                 f"{text} Its sound also fits at {others}; the window offers each place.", Notice, stacklevel=2
             )
-        return Placing(film, name_for(path.stem), places[:1])
+        start, end = np.minimum(places[0].span, film.video.duration).tolist()
+        if end - start < film.video.duration:
+            text = f"{path.name} is cut together, so only {clock(start)}–{clock(end)} of it is danced."
+            warn(f"{text} Save each other piece as a video of its own.", Notice, stacklevel=2)
+        return Placing(film, name_for(path.stem), places[:1], trim=(start, end))
     own = (
         as_marked(film, 0, tempo, counts.phrase)
         if tempo

@@ -87,10 +87,10 @@ class ChoicesPanel(QWidget):
     def placing(self) -> Placing:
         session, source = self._session, self._session.choices.source
         assert session.film and session.counting
+        middle = sum(session.choices.trim) / 2
+        repeats = [place for place in session.places if place.span[0] <= middle <= place.span[1]]
         places = (
-            [session.places[source], *session.places * self.repeats.isChecked()]
-            if isinstance(source, int)
-            else []
+            [session.places[source], *repeats * self.repeats.isChecked()] if isinstance(source, int) else []
         )
         chosen = self.at.value or 0.0, session.choices.trim, self.who.value, self.canon.value
         return Placing(session.film, self.phrase_name, places or session.counting, *chosen)
@@ -103,7 +103,7 @@ class ChoicesPanel(QWidget):
             index: f"The song, at {clock(start)} ({self._place_name(start)})"
             + " · best fit" * (index == 0 < len(session.places) - 1)
             for index, place in sorted(enumerate(session.places), key=lambda each: each[1])
-            for start in [max(place.start + place.speed * choices.trim[0], 0)]
+            for start in [max(place.start + place.speed * max(choices.trim[0], place.span[0]), 0)]
         }
         self.source.offer({**heard, "moved": "The movement", "marked": "My own count 1 and tempo"})
         self.source.show_value(choices.source)

@@ -1,5 +1,6 @@
 """One video on its way to being danced: the work that is under way, and what the user has chosen."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -125,6 +126,8 @@ class Session(QObject):
 
     def choose(self, **changes: Any) -> None:
         before, self.choices = self.choices, replace(self.choices, **changes)
+        if "source" in changes and before.trim == self._piece(before.source):
+            self.choices = replace(self.choices, trim=self._piece(self.choices.source))
         choices, self.error = self.choices, ""
         if self._watched:
             if not self.film or (before.mirrored, before.turn) != (choices.mirrored, choices.turn):
@@ -161,6 +164,11 @@ class Session(QObject):
         self.lane.close()
         self._projector.close()
         self.player.close()
+
+    def _piece(self, source: Source) -> Span:
+        """A video that was cut together has a piece for each place in the song."""
+        start, end = self.places[source].span if isinstance(source, int) else (0.0, math.inf)
+        return start, min(end, self.video.duration if self.video else 0.0)
 
     def _counted(self, film: Film, arrivals: Floats) -> Counting:
         choices, counts = self.choices, self.counts

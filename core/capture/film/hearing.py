@@ -15,8 +15,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from core.audio.decode import load_song
 from core.audio.song import Samples, Song
-from core.base.arrays import Floats, smoothed
+from core.base.arrays import Floats, best_stretch, smoothed
 from core.base.errors import EightcountError
+from core.base.model import Span
 from core.base.progress import SILENT, Progress
 from core.capture.film.video import Video
 
@@ -35,6 +36,8 @@ _STANDS_OUT = 2.0
 _AS_GOOD = 0.4
 """The share of the best likeness that another place needs, to be offered too."""
 _MOST_PLACES = 12
+_SHORTEST_PIECE = 3
+"""Seconds of a video that was cut together."""
 
 
 class Place(NamedTuple):
@@ -44,6 +47,8 @@ class Place(NamedTuple):
     """Seconds of the song in a second of the video."""
     likeness: float
     """A correlation."""
+    span: Span = (0.0, np.inf)
+    """The seconds of the video that fit here. Outside them it is cut to other music of the song."""
 
     def in_video(self, song_times: Floats) -> Floats:
         return (song_times - self.start) / self.speed
@@ -93,10 +98,27 @@ def places_heard(heard: Samples, song: Samples, progress: Progress = SILENT) -> 
     # A repeat must have about as much room in the song as the best place has.
     room = [min(lag + 1, len(whole), len(likeness) - lag) for lag in lags]
     return [
-        Place((lag - len(whole) + 1) / _FPS, float(speed), float(likeness[round(lag)]))
+        Place(
+            (lag - len(whole) + 1) / _FPS,
+            float(speed),
+            float(likeness[round(lag)]),
+            _uncut(matcher, whole, round(lag), _FPS * float(speed)),
+        )
         for lag, frames in zip(lags, room, strict=True)
         if frames >= min(0.9 * room[0], len(song) / _HOP)
     ]
+
+
+def _uncut(matcher: "_Matcher", whole: Floats, lag: int, fps: float) -> Span:
+    """What fits at `lag`, with whatever is around it unless that is plainly from elsewhere in the song."""
+    fit = matcher.fit(whole, lag)
+    first, last = best_stretch(fit - np.quantile(smoothed(fit, _FPS), 0.9) / 4).tolist()
+
+    def is_elsewhere(piece: Floats) -> bool:
+        seconds = min(len(piece) / _FPS, _EXCERPT_SECONDS)
+        return seconds >= _SHORTEST_PIECE and matcher.likeness(piece).max() * np.sqrt(seconds) > 1.5 * _SURE
+
+    return first / fps * is_elsewhere(whole[:first]), last / fps if is_elsewhere(whole[last:]) else np.inf
 
 
 def _trials(seconds: float) -> Iterator[tuple[float, float, bool]]:
@@ -136,6 +158,11 @@ class _Matcher:
     def __init__(self, song: Floats) -> None:
         self._song, self._transforms = song, dict[int, Floats]()
         self._energy = np.concatenate([[0], np.cumsum((song**2).sum(axis=1), dtype=float)])
+
+    def fit(self, part: Floats, lag: int) -> Floats:
+        """Each frame's share in the likeness at one lag."""
+        under = np.pad(self._song, [(len(part) - 1, len(part) - 1), (0, 0)])[lag : lag + len(part)]
+        return (under * part).sum(axis=1)
 
     def likeness(self, part: Floats) -> Floats:
         """The correlation at each lag, from where only its last frame is in the song."""

@@ -33,7 +33,15 @@ def test_each_repeat_is_offered():
 
 def test_the_video_may_start_before_the_music():
     heard = in_a_room(np.pad(SONG[: 4 * RATE], (3 * RATE, 0)), RATE)
-    assert places_heard(heard, SONG)[0].in_video(np.array(2.0)) == pytest.approx(5, abs=0.04)
+    place = places_heard(heard, SONG)[0]
+    assert (place.in_video(np.array(2.0)), place.span) == (pytest.approx(5, abs=0.04), (0, np.inf))
+
+
+def test_only_the_piece_that_fits_is_placed_of_a_video_that_was_cut_together():
+    heard = in_a_room(np.concatenate([SONG[: 7 * RATE], SONG[14 * RATE : 19 * RATE]]), RATE)
+    first, *others = places_heard(heard, SONG)
+    assert (first.start, *first.span) == pytest.approx((0, 0, 7), abs=0.3)
+    assert (others[0].start, *others[0].span) == pytest.approx((7, 7, np.inf), abs=0.3)
 
 
 def test_other_music_at_the_same_tempo_is_not_the_song():
