@@ -60,9 +60,12 @@ class Fold:
     def __len__(self) -> int:
         return len(self.room)
 
-    def mean(self, by_count: Floats) -> Floats:
+    def total(self, by_count: Floats) -> Floats:
         """(steps, ...) from (counts, ...)."""
-        return ((self._members @ by_count[self.counts]).T / self.times).T
+        return self._members @ by_count[self.counts]
+
+    def mean(self, by_count: Floats) -> Floats:
+        return (self.total(by_count).T / self.times).T
 
     def most(self, by_count: NDArray[np.number]) -> Floats:
         most = np.full(len(self), -np.inf)

@@ -113,7 +113,7 @@ def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[
     hits = np.bincount(np.array(hit_ticks(heard.moments), int) // TICKS, minlength=len(room))
     peak = fold.mean(heard.peak)
     bias += np.outer(
-        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.mean(hits * 1.0), showy
+        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.total(hits * 1.0), showy
     )
     plain = tokens.of([move.plain or move.role in POSES for move in moves])
     bias -= weights.plain * np.outer(1 + 2 * fold.mean(heard.energy).clip(0, 1), plain)

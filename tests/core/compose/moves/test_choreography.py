@@ -107,6 +107,12 @@ def test_the_hands_arrive_on_hits_on_counts_and_between_them():
     assert arrivals(speeds(struck, HANDS), times).mean() > 2 * arrivals(speeds(deaf, HANDS), times).mean()
 
 
+def test_a_peak_that_often_returns_makes_way_for_hits_that_it_has_only_once():
+    times = [14.0, 14.5, 15.0, 15.5]
+    score = composed(marked(made_up("BABABAB", eights=4), "hit", *times), style="jazz", difficulty=3)
+    assert [score.time_of(one.start) for one in score.rows["arms"][0] if one.hit] == pytest.approx(times)
+
+
 def test_the_body_is_still_in_a_stop():
     speed = speeds(composed(marked(made_up("ABC", eights=3), "stop", 14.0, lasting=2), style="jazz"))
     assert speed[14 * FPS : 16 * FPS].mean() < 0.25 * speed.mean()
