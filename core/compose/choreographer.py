@@ -37,28 +37,26 @@ from core.score.rows import LANES, shifted, within
 from core.score.squeezing import squeezed
 
 
-def blank(counts: Counts, settings: Settings) -> Score:
-    """The cast on its stage, with every count open."""
-    stage, beats, names = (
-        settings.stage or default_stage(settings.dancers),
-        count_times(counts),
-        settings.names,
-    )
+def blank(counts: Counts, settings: Settings, like: Score | None = None) -> Score:
+    """The cast on its stage, with every count open. The cast of `like` keeps its groups and appearances."""
+    stage, beats = settings.stage or default_stage(settings.dancers), count_times(counts)
     check_fit(settings.dancers, stage)
     shape = plainest(settings.dancers, stage)
     spots = laid_out(shape, settings.dancers, stage)
     assert spots is not None
-    return Score(
+    names = dict(enumerate(settings.names))
+    score = Score(
         beats=beats,
         eights=[TICKS * eight.first for eight in eights_on(beats, counts)],
-        cast=[name or default_name(dancer) for dancer, name in enumerate([*names, *[""] * settings.dancers])][
-            : settings.dancers
-        ],
+        cast=[names.get(dancer) or default_name(dancer) for dancer in range(settings.dancers)],
         stage=stage,
         formations=[
             Formation(name=title(shape, spots), leave=0, arrive=0, spots=as_spots(spots), shape=shape)
         ],
     )
+    if like and like.cast == score.cast:
+        return score.but(groups=like.groups, appearances=like.appearances)
+    return score
 
 
 def fill(

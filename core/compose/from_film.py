@@ -29,9 +29,9 @@ from core.capture.film.counting import (
 from core.capture.film.film import Film, load_film
 from core.capture.film.hearing import Place, places_of
 from core.compose.choreographer import blank
+from core.compose.filling import fill
 from core.compose.from_sheet import composed_around
 from core.compose.generate import measured_take
-from core.compose.score_edits import fill
 from core.compose.settings import Settings
 from core.compose.take import Take
 from core.motion.moves.library import library
@@ -138,10 +138,7 @@ def take_from_film(
     progress: Progress = SILENT,
 ) -> Take:
     """The lyrics and groups of `like` are kept."""
-    score = blank(analysis.counts, settings)
-    if like and like.cast == score.cast:
-        score = score.but(groups=like.groups, appearances=like.appearances)
-    score = place_film(score, placing)
+    score = place_film(blank(analysis.counts, settings, like), placing)
     score = composed_around(score, {}, analysis, _sparing(score, settings), progress)
     return measured_take(marks.with_lyrics_of(score, like), analysis, settings)
 
@@ -175,7 +172,7 @@ def placing_for(path: Path, song: Song, analysis: Analysis, progress: Progress =
 def _sparing(score: Score, settings: Settings) -> Settings:
     """Composers favour the user's own moves, and would strew a film all round its place."""
     filmed = (key for key in score.moves if key.startswith(FILMED) and key not in settings.required)
-    return settings.model_copy(update={"banned": (*settings.banned, *filmed)})
+    return settings.but(banned=(*settings.banned, *filmed))
 
 
 def _parts(score: Score, placing: Placing, tick: int) -> Iterator[tuple[int, Who]]:

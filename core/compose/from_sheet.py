@@ -7,10 +7,10 @@ from core.base.errors import EightcountError
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged
 from core.compose.choreographer import blank, staged
+from core.compose.filling import fill
 from core.compose.generate import measured_take
 from core.compose.moves.brief import brief_for
-from core.compose.moves.repertoire import keys_named, known_moves, own_moves, repertoire_of
-from core.compose.score_edits import fill
+from core.compose.moves.repertoire import keys_named, known_moves, own_moves
 from core.compose.settings import Settings
 from core.compose.take import Take
 from core.score.formation_edits import with_time
@@ -32,12 +32,8 @@ def take_from_sheet(
     progress: Progress = SILENT,
 ) -> Take:
     """The sheet may also name the moves and groups of `like`, whose lyrics are kept unless it has its own."""
-    score, moves = blank(analysis.counts, settings), known_moves(own_moves(settings, progress.part(0, 0.1)))
-    if like:
-        moves |= like.moves
-        score = (
-            score.but(groups=like.groups, appearances=like.appearances) if like.cast == score.cast else score
-        )
+    score = blank(analysis.counts, settings, like)
+    moves = known_moves(own_moves(settings, progress.part(0, 0.1))) | (like.moves if like else {})
     keys_named(settings.banned, moves, strict=not like)
     required = keys_named(settings.required, moves, strict=not like)
     score, relations = read_into(score, sheet, analysis.counts, moves)
@@ -56,7 +52,7 @@ def composed_around(
 ) -> Score:
     """A score that holds only what the user wrote, staged and filled in. `relations` are theirs, by tick."""
     if len(score.cast) > 1 and score.entries:
-        brief = brief_for(score, analysis, settings, repertoire_of(score, analysis, settings))
+        brief = brief_for(score, analysis, settings)
         score = staged(score, brief, progress.part(0, 0.1).showing(None))
         score = with_time(_related_as_written(score, relations), range(len(score.formations)))
     return fill(score, mask_of(score), analysis, settings, progress.part(0.1, 1).showing(None))

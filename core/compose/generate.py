@@ -22,7 +22,8 @@ _SAMPLES_A_PIXEL = 8
 def edits_for(kind: str) -> Any:
     """The module that makes and edits one kind of dance. The paper's methods load no moves.
 
-    Each has `make`, `redo`, `paste`, `refit`, `completed`, `settings_of`, `as_tokens` and `music_for`.
+    Each has `make`, `redo`, `paste`, `refit`, `settled`, `completed`, `settings_of`, `as_tokens` and
+    `music_for`.
     """
     return import_module(_EDITS[kind])
 

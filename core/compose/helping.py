@@ -9,10 +9,9 @@ from core.base.model import Span
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged
 from core.compose.choreographer import staged
+from core.compose.filling import fill
 from core.compose.methods import METHODS
 from core.compose.moves.brief import Brief, brief_for
-from core.compose.moves.repertoire import repertoire_of
-from core.compose.score_edits import fill
 from core.compose.settings import Settings
 from core.score import block_edits
 from core.score.blocks import blocks
@@ -36,7 +35,7 @@ class Continuation(NamedTuple):
 def fill_rest(score: Score, *, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> Score:
     """Compose all that is neither the user's nor locked. What they wrote comes back with its music."""
     mask = opened(score, mask_of(score))
-    brief = brief_for(score, analysis, settings, repertoire_of(score, analysis, settings))
+    brief = brief_for(score, analysis, settings)
     if not mask[0].any():
         raise EightcountError("Every count is your own or locked, so there is nothing to fill in.")
     score = written(score, mask, [], {})
@@ -50,7 +49,7 @@ def fill_open(score: Score, *, analysis: Analysis, settings: Settings, progress:
     """Compose only the counts on which a dancer has no steps."""
     mask = ~covered(score, score.entries)
     mask[1] &= mask[0]
-    brief = brief_for(score, analysis, settings, repertoire_of(score, analysis, settings))
+    brief = brief_for(score, analysis, settings)
     return fill(score, mask, analysis, settings, progress, lead_of=_standing(score, _echoes(score, brief)))
 
 

@@ -11,15 +11,15 @@ from core.base.arrays import Floats
 from core.base.model import Span
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged, outside
-from core.compose import score_edits
+from core.compose.filling import fill
 from core.compose.generate import measured_take
 from core.compose.moves.brief import brief_for
 from core.compose.moves.listening import count_times, eights_on
 from core.compose.moves.poses import stills
-from core.compose.moves.repertoire import repertoire_of
 from core.compose.paper.grid import step_times
 from core.compose.paper.rules import line_problem
 from core.compose.settings import Settings
+from core.compose.settling import settled
 from core.compose.staging.voices import rejoined
 from core.compose.take import Take
 from core.counts.model import SHORTEST_COUNT, Counts
@@ -41,7 +41,7 @@ def recut(take: Take, before: Counts, shifts: Sequence[Shift], analysis: Analysi
     """`analysis` is of the music as it is now cut, and `before` the counts that it had."""
     if isinstance(take.dance, Score):
         change = _tick_map(take.dance, before, shifts, analysis.counts)
-        dance: Score | LineDance = _mended(take.dance, change, analysis, take.settings)
+        dance: Score | LineDance = _score(take.dance, change, analysis, take.settings)
     else:
         dance = _line(take.dance, shifts, analysis, take.settings)
     return measured_take(dance, analysis, take.settings).but(tracker=take.tracker)
@@ -103,7 +103,7 @@ def _own_beats(
     return (*(beats or [0.0]), counts.duration)
 
 
-def _mended(score: Score, change: TickMap, analysis: Analysis, settings: Settings) -> Score:
+def _score(score: Score, change: TickMap, analysis: Analysis, settings: Settings) -> Score:
     """Counts that were open stay open. The composer's first and last poses go to the new ends."""
     moved = following(score, change)
     composed = {score.moves[entry.move].role for entry in score.entries if entry.author == "composer"}
@@ -113,7 +113,7 @@ def _mended(score: Score, change: TickMap, analysis: Analysis, settings: Setting
     for old, new in change.stretches:
         wanted[:, :, slice(*new)] = danced[:, slice(*old)]
 
-    brief = brief_for(moved, analysis, settings, repertoire_of(moved, analysis, settings))
+    brief = brief_for(moved, analysis, settings)
     frames = {
         span: role for span, role in stills(moved, brief).items() if role in _FRAMING and role in composed
     }
@@ -129,7 +129,7 @@ def _mended(score: Score, change: TickMap, analysis: Analysis, settings: Setting
             misplaced.append(entry)
     cleared = written(moved, covered(moved, misplaced), [], {})
     gaps = wanted & ~covered(cleared, cleared.entries)[0]
-    filled = score_edits.fill(cleared, gaps, analysis, settings)
+    filled = fill(cleared, gaps, analysis, settings)
 
     last_moves = [entry for entry in filled.entries if entry.end in change.joins]
     filled = rejoined(filled, covered(filled, last_moves))
@@ -141,9 +141,7 @@ def _mended(score: Score, change: TickMap, analysis: Analysis, settings: Setting
         if (one.spots, later.spots) in ways
         and not any(later.leave <= join <= later.arrive for join in change.joins)
     ]
-    return score_edits.settled(
-        moved.but(formations=(moved.formations[0], *known)), filled, analysis, settings
-    )
+    return settled(moved.but(formations=(moved.formations[0], *known)), filled, analysis, settings)
 
 
 def _is_missing(score: Score, frames: Mapping[Range, str], role: str) -> bool:

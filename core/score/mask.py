@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.arrays import runs
+from core.base.spans import outside
 from core.motion.moves.move import Lane, Move
 from core.score.model import Score
 from core.score.parts import Author, Entry, Range
@@ -48,6 +50,11 @@ def protected(score: Score, by: Author) -> Mask:
     theirs[1] |= theirs[0]  # Arms laid over the user's steps would change them.
     reaching = (entry for entry in score.entries if score.locks and locked[entry.start : entry.end].any())
     return theirs | covered(score, reaching) | locked
+
+
+def unprotected(score: Score, span: Range) -> tuple[Range, ...]:
+    """The parts of a range in which no dancer's steps are locked or the user's."""
+    return outside([span], runs(protected(score, "composer")[0].any(axis=0)))
 
 
 def opened(score: Score, mask: Mask, by: Author = "composer") -> Mask:

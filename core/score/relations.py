@@ -107,6 +107,12 @@ def lead(score: Score, lane: Lane = "steps", *, soloist: bool = True) -> list[En
     return row
 
 
+def whole_moves(score: Score, span: Range) -> Range:
+    """The range, out to the ends of the lead's moves."""
+    found = overlapping(lead(score), *span)
+    return min([span[0], *(one.start for one in found)]), max([span[1], *(one.end for one in found)])
+
+
 def with_relations(score: Score, chosen: Sequence[Relation], first: int, last: int) -> Score:
     """It relates as `chosen` does from `first` to `last`, and as before elsewhere. No move changes."""
 

@@ -98,9 +98,7 @@ def fill(
     for_the_wings = mask & _crossing(score)
     if for_the_wings.any():
         plain = settings.but(method="moves", own_moves=None, style=brief.repertoire.style)
-        score = travelled(
-            score, for_the_wings, brief_for(score, analysis, plain, repertoire_of(score, analysis, plain))
-        )
+        score = travelled(score, for_the_wings, brief_for(score, analysis, plain))
     return squeezed(score, mask, progress=progress.part(0.85, 1))
 
 

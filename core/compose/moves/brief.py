@@ -15,7 +15,7 @@ from core.compose.moves import weights
 from core.compose.moves.feel import Feel, feels_of
 from core.compose.moves.form import Turn, plan_form
 from core.compose.moves.listening import Heard, hear
-from core.compose.moves.repertoire import Choice, Repertoire
+from core.compose.moves.repertoire import Choice, Repertoire, repertoire_of
 from core.compose.settings import Settings
 from core.score.model import Score
 from core.score.parts import TICKS, Range
@@ -73,7 +73,10 @@ class Brief:
         return np.random.default_rng([self.settings.seed, *purpose])
 
 
-def brief_for(score: Score, analysis: Analysis, settings: Settings, repertoire: Repertoire) -> Brief:
+def brief_for(
+    score: Score, analysis: Analysis, settings: Settings, repertoire: Repertoire | None = None
+) -> Brief:
+    repertoire = repertoire or repertoire_of(score, analysis, settings)
     method, heard = METHODS[settings.method], hear(analysis, score)
     listens = method.searches or method.is_learned
     form = plan_form(heard, analysis.counts, settings.seed) if listens else list(map(Turn, heard.eights))

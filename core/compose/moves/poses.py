@@ -9,6 +9,7 @@ from core.base.spans import merged, outside
 from core.compose.moves.brief import Brief
 from core.motion.engine.traits import traits
 from core.motion.moves.move import Move
+from core.score.mask import covered, mask_of, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Range
 from core.score.relations import bands
@@ -78,6 +79,20 @@ def poses(score: Score, brief: Brief) -> list[Entry]:
             for dancer, tier in enumerate(tiers)
         ]
     return entries
+
+
+def with_ending(score: Score, tick: int, brief: Brief) -> Score:
+    """The closing pose from `tick`, on levels that suit the last formation."""
+    moves = brief.repertoire.moves | score.moves
+    ending = [
+        one._replace(start=tick, length=score.ticks - tick)
+        for one in poses(score, brief)
+        if moves[one.move].role == "ending"
+    ]
+    mask = mask_of(score, [(tick, score.ticks)]) | covered(
+        score, (one for one in score.entries if moves[one.move].role == "ending")
+    )
+    return written(score, mask, ending, moves) if ending else score
 
 
 def height(pose: Move) -> float:

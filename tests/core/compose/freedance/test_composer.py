@@ -6,6 +6,7 @@ import pytest
 from core.base.errors import EightcountError
 from core.compose import editing, helping, score_edits
 from core.compose.choreographer import blank
+from core.compose.filling import fill
 from core.compose.freedance.as_moves import LEARNED
 from core.compose.freedance.trained import DESIGNS
 from core.compose.generate import make_take
@@ -105,7 +106,7 @@ def test_it_bridges_the_users_moves_and_leaves_them_alone():
         score = blank(song.counts, FREESTYLE)
         for tick in (6, 12 * TICKS):
             score = entry_edits.place(score, library()[key], tick, None)
-        filled = score_edits.fill(score, mask_of(score), song, FREESTYLE)
+        filled = fill(score, mask_of(score), song, FREESTYLE)
         assert [one for one in filled.entries if one.author == "user"] == list(score.entries)
         assert covered(filled, filled.entries)[0].all()
         found.append(joints(filled, 4.5, 5.5))

@@ -18,7 +18,6 @@ from core.compose.moves.brief import brief_for
 from core.compose.moves.joins import join_costs
 from core.compose.moves.likeness import move_likeness
 from core.compose.moves.listening import hear
-from core.compose.moves.repertoire import repertoire_of
 from core.compose.moves.tokens import quarters_of
 from core.compose.settings import Settings
 from core.motion.engine.traits import traits
@@ -57,7 +56,7 @@ def composed(changes, song="plain", floor_only=False, **options):
     score = blank(song.counts, settings)
     with patch.object(weights, "WEIGHTS", weights.Weights(**dict(changes))):
         if floor_only:
-            return staged(score, brief_for(score, song, settings, repertoire_of(score, song, settings)))
+            return staged(score, brief_for(score, song, settings))
         return fill(score, mask_of(score), song, settings)
 
 
