@@ -49,7 +49,7 @@ def export(
         inputs = [*(song.path for song in found.songs), *(cutting.mix or ()), *inputs_of(project)]
         check(outputs, inputs, dancers, len(cards))
         music = None
-        if cutting or sources.sheet_file:
+        if cutting or sources.dance:
             recordings = found.recordings(progress)
             project, music = cut_project(project.heard(recordings[0].analysis), recordings, cutting, progress)
         for place, (card, each) in enumerate(zip(cards, authored, strict=True)):

@@ -87,7 +87,7 @@ class Wishes:
 class Sources:
     """What the user has written."""
 
-    sheet_file: Annotated[
+    dance: Annotated[
         Path | None,
         Option("--from", metavar="SHEET.csv | VIDEO", help="Dance what it says or shows; compose the rest."),
     ] = None
@@ -98,7 +98,7 @@ class Sources:
 
     @property
     def paths(self) -> list[Path]:
-        return [path for path in (self.sheet_file, self.lyrics) if path]
+        return [path for path in (self.dance, self.lyrics) if path]
 
 
 @dataclass(frozen=True)

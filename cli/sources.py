@@ -61,14 +61,14 @@ class Authored(NamedTuple):
 
 def read_sources(sources: Sources, settings: Settings) -> Authored:
     if sources.paths and METHODS[settings.method].kind != "score":
-        given = "--from" if sources.sheet_file else "--lyrics"
+        given = "--from" if sources.dance else "--lyrics"
         raise EightcountError(f"{given} is for named moves, not for the paper's agent ({settings.method}).")
     lyrics = read_lyrics(sources.lyrics).timed if sources.lyrics else []
     if sources.lyrics and not lyrics:
         raise EightcountError(
             f"{sources.lyrics.name} has no lyrics with times. Plain ones are tapped into place in the window."
         )
-    if sources.sheet_file and is_video(sources.sheet_file):
-        ready_to_watch(sources.sheet_file)
-        return Authored(None, lyrics, sources.sheet_file)
-    return Authored(read_sheet(sources.sheet_file) if sources.sheet_file else None, lyrics)
+    if sources.dance and is_video(sources.dance):
+        ready_to_watch(sources.dance)
+        return Authored(None, lyrics, sources.dance)
+    return Authored(read_sheet(sources.dance) if sources.dance else None, lyrics)

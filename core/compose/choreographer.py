@@ -29,7 +29,7 @@ from core.score.cast_edits import default_name
 from core.score.feet import POSES
 from core.score.floor.layout import as_spots, laid_out, plainest, title
 from core.score.floor.stage import check_fit, default_stage
-from core.score.mask import Mask, covered, opened, protected, written
+from core.score.mask import Mask, covered, filled_in, opened, protected, vacant, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Formation
 from core.score.relations import lead, related, with_relations
@@ -86,29 +86,14 @@ def fill(
     )
     progress, moves = progress.part(imported, 1), brief.repertoire.moves | score.moves
     score = written(score, mask, [], {})
-    is_afresh = (
-        not lead_of and loyalty <= 0 and mask.mean() > (0.5 if len(score.formations) == 1 else 1 - 1e-9)
-    )
-    if is_afresh and not score.absence and not any(one.is_kept for one in score.formations):
+    if not lead_of and loyalty <= 0 and needs_staging(score, mask):
         score = staged(score, brief, progress.part(0, 0.1))
 
     def put(entries: list[Entry]) -> Score:
-        """Those that fit whole, where nothing has been written yet."""
-        free = mask & ~covered(score, score.entries)
-        fitting = [
-            entry._replace(
-                who=tuple(
-                    one
-                    for one in entry.who
-                    if free[LANES.index(moves[entry.move].lane), one, entry.start : entry.end].all()
-                )
-            )
-            for entry in entries
-        ]
-        return written(score, free, [entry for entry in fitting if entry.who], moves)
+        return filled_in(score, mask, entries, moves)
 
     def mostly_open(lane: int) -> NDArray[np.bool_]:
-        return (mask & ~covered(score, score.entries))[lane].mean(axis=0) > 0.5
+        return (mask & vacant(score))[lane].mean(axis=0) > 0.5
 
     score = put(on_levels(score, poses(score, brief), moves))
     ticks = mostly_open(0)
@@ -126,15 +111,19 @@ def fill(
         key=lambda entry: entry.start,
     )
     score = put(list(voiced(score, steps, arms, brief)))
-    lines = list(
-        _own_lines(score, old, mask & ~covered(score, score.entries), loyalty, brief, progress.part(0.6, 0.7))
-    )
+    lines = list(_own_lines(score, old, mask & vacant(score), loyalty, brief, progress.part(0.6, 0.7)))
     score = travelled(rejoined(put(lines), mask), mask, brief)
     if not old.entries and (missing := [key for key in brief.repertoire.required if key not in score.moves]):
         raise EightcountError(
             f"The music has no room for every required move: {moves[missing[0]].name} does not fit."
         )
     return squeezed(accented(score, mask, brief), mask, progress=progress.part(0.7, 1))
+
+
+def needs_staging(score: Score, mask: Mask) -> bool:
+    """Whether the formations are all the composer's, and `mask` is the piece, or most of an unstaged one."""
+    is_most = mask.all() if score.formations[1:] else mask.mean() > 0.5
+    return bool(is_most) and not score.absence and not any(one.is_kept for one in score.formations)
 
 
 def staged(score: Score, brief: Brief, progress: Progress = SILENT) -> Score:
@@ -169,7 +158,7 @@ def _kept_lead(old: Score, ticks: NDArray[np.bool_]) -> tuple[list[Entry], list[
 def _returning(score: Score, ticks: NDArray[np.bool_], brief: Brief) -> tuple[list[Entry], list[Entry]]:
     """Where the music of a locked or written eight returns, so does its dance, if more is left to do."""
     kept, rows = protected(score, "composer")[0].mean(axis=0) > 0.5, [lead(score, lane) for lane in LANES]
-    spans = [(TICKS * eight.first, TICKS * (eight.first + eight.length)) for eight in brief.heard.eights]
+    spans = [eight.ticks for eight in brief.heard.eights]
     models: dict[Hashable, int] = {}
     for (first, last), turn in zip(spans, brief.form, strict=True):
         if (

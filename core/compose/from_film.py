@@ -38,7 +38,7 @@ from core.motion.moves.library import library
 from core.motion.moves.move import Move
 from core.score import marks
 from core.score.block_edits import rewrite
-from core.score.mask import covered
+from core.score.mask import covered, vacant
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Who
 
@@ -124,7 +124,7 @@ def place_film_among(
     """As `place_film`. Where it cuts the composer's moves, the composer fills the counts that are left."""
     placed = place_film(score, placing)
     opened = covered(score, (one for one in score.entries if one.author == "composer"))
-    opened &= ~covered(placed, placed.entries)
+    opened &= vacant(placed)
     opened[1] = opened[0]
     return fill(placed, opened, analysis, _sparing(placed, settings), progress) if opened.any() else placed
 

@@ -17,7 +17,7 @@ from core.score import block_edits
 from core.score.blocks import blocks
 from core.score.feet import POSES
 from core.score.formation_edits import remove_formation
-from core.score.mask import covered, mask_of, opened, protected, with_entries, written
+from core.score.mask import mask_of, opened, protected, vacant, with_entries, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Range, Relation
 from core.score.relations import with_relations
@@ -47,7 +47,7 @@ def fill_rest(score: Score, *, analysis: Analysis, settings: Settings, progress:
 
 def fill_open(score: Score, *, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> Score:
     """Compose only the counts on which a dancer has no steps."""
-    mask = ~covered(score, score.entries)
+    mask = vacant(score)
     mask[1] &= mask[0]
     brief = brief_for(score, analysis, settings)
     return fill(score, mask, analysis, settings, progress, lead_of=_standing(score, _echoes(score, brief)))
@@ -125,7 +125,7 @@ def _echoes(score: Score, brief: Brief) -> Iterator[Entry]:
     none of that music returns, the first eight that they wrote opens the choruses.
     """
     eights, sections = brief.heard.eights, brief.analysis.counts.sections
-    spans = [(TICKS * eight.first, TICKS * (eight.first + eight.length)) for eight in eights]
+    spans = [eight.ticks for eight in eights]
     own = [
         entry
         for lane in LANES

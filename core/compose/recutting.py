@@ -24,15 +24,15 @@ from core.compose.staging.voices import rejoined
 from core.compose.take import Take
 from core.counts.model import SHORTEST_COUNT, Counts
 from core.cutting.passages import Shift
+from core.score.feet import FRAMING
 from core.score.line import LineDance
-from core.score.mask import covered, mask_of, written
+from core.score.mask import covered, mask_of, vacant, written
 from core.score.model import Score
 from core.score.parts import TICKS, Range
 from core.score.tick_map import Stretch, TickMap, following
 from core.search.lattice import closest
 from core.search.music import steps_at
 
-_FRAMING = ("opening", "ending")
 _LOCKED = 1000.0
 """How much more a locked step of the paper's agent counts than another."""
 
@@ -115,7 +115,7 @@ def _score(score: Score, change: TickMap, analysis: Analysis, settings: Settings
 
     brief = brief_for(moved, analysis, settings)
     frames = {
-        span: role for span, role in stills(moved, brief).items() if role in _FRAMING and role in composed
+        span: role for span, role in stills(moved, brief).items() if role in FRAMING and role in composed
     }
     misplaced = []
     for entry in moved.entries:
@@ -123,12 +123,12 @@ def _score(score: Score, change: TickMap, analysis: Analysis, settings: Settings
         within = [kind for (first, last), kind in frames.items() if entry.start < last and first < entry.end]
         if (
             (within != [role])
-            if role in _FRAMING
+            if role in FRAMING
             else any(_is_missing(moved, frames, kind) for kind in within)
         ):
             misplaced.append(entry)
     cleared = written(moved, covered(moved, misplaced), [], {})
-    gaps = wanted & ~covered(cleared, cleared.entries)[0]
+    gaps = wanted & vacant(cleared)[0]
     filled = fill(cleared, gaps, analysis, settings)
 
     last_moves = [entry for entry in filled.entries if entry.end in change.joins]

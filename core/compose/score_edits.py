@@ -20,7 +20,7 @@ from core.compose.moves.alternatives import Alternative, alternatives
 from core.compose.moves.brief import brief_for
 from core.compose.moves.likeness import lead_tokens
 from core.compose.moves.poses import stills, with_ending
-from core.compose.moves.recounting import recounting
+from core.compose.moves.recounting import SAME_TEMPO, recounting
 from core.compose.settings import Settings
 from core.compose.settling import mended, settled
 from core.compose.staging.phrases import phrases_of
@@ -32,7 +32,7 @@ from core.score.cast_edits import default_name
 from core.score.feet import POSES, SHOWY
 from core.score.floor.stage import default_stage
 from core.score.marks import recounted
-from core.score.mask import covered, mask_of, opened, unprotected, written
+from core.score.mask import covered, mask_of, opened, unprotected, vacant, written
 from core.score.model import Score
 from core.score.parts import TICKS, Order, Range, Relation, RelationKind
 from core.score.relations import BY_PLACE, RELATIONS, lead, related, whole_moves, with_parts, with_relations
@@ -44,7 +44,6 @@ from core.search.spans import Piece
 
 _DISLIKE, _LOYALTY = -0.8, 1.0
 """Earned a count by the move that was there, in a redo and in a fit to another tempo."""
-_SAME_TEMPO = 0.2
 
 
 def make(analysis: Analysis, settings: Settings, progress: Progress) -> Score:
@@ -98,7 +97,7 @@ def paste(
     score: Score, source: Score, analysis: Analysis, settings: Settings, pieces: Sequence[Piece]
 ) -> Score:
     """Whole moves go to the same counts of the target. The composer fills any counts that they leave."""
-    if abs(np.log(score.period / source.period)) > _SAME_TEMPO:
+    if abs(np.log(score.period / source.period)) > SAME_TEMPO:
         raise EightcountError("The two takes were made at different tempos. Fit both to the counts first.")
     pasted = score
     for piece in pieces:
@@ -148,14 +147,14 @@ def set_relation(
         raise EightcountError(f"There is no relation {kind[:80]!r}. Choose from {', '.join(RELATIONS)}.")
     if len(score.names) == 1 and kind != "unison":
         raise EightcountError(f"{RELATIONS[kind].title} takes at least two dancers.")
-    if soloist is not None and (name := score.name_of(soloist)) and soloist not in score.names:
-        raise EightcountError(f"{name} is absent, and cannot dance the solo.")
+    if soloist is not None and soloist not in score.names:
+        raise EightcountError(f"{score.name_of(soloist)} is absent, and cannot dance the solo.")
     ranges = unprotected(score, _selected(score, span))
     if not ranges:
         raise EightcountError("All of that is locked or your own. Unlock it or clear it first.")
     is_timed = kind in ("ripple", "canon")
     try:
-        wanted = Relation(start=0, kind=kind, author="user", who=tuple(filter(score.name_of, sorted(who))))
+        wanted = Relation(start=0, kind=kind, author="user", who=score.checked(sorted(who)))
         wanted = wanted.but(order=order, lag=lag) if is_timed else wanted
     except ValidationError as error:
         raise EightcountError(
@@ -272,7 +271,7 @@ def refit(score: Score, analysis: Analysis, settings: Settings, progress: Progre
     dropped = ~mask_of(score, [stretch.old for stretch in change.stretches])
     unheard = written(score, (covered(score, heard) | dropped) & mask_of(score, corrected), [], {})
     moved = recounted(score, following(unheard, change), change)
-    empty = runs(~covered(moved, moved.entries)[0].all(axis=0))
+    empty = runs(vacant(moved)[0].any(axis=0))
     brief, rows_moved = brief_for(moved, analysis, settings), mask_of(moved, shifted)
     spans = [whole_moves(moved, span) for span in (*empty, *stills(moved, brief))]
     mask = mask_of(moved, anew) | (mask_of(moved, spans) & rows_moved)

@@ -9,6 +9,8 @@ from core.base.model import LocalPath, Metres, Model
 from core.compose.methods import METHODS
 
 Share = Annotated[float, Field(ge=0, le=1)]
+_AT_THE_END = 0.02
+"""Of the scale of `together`: this near an end, the music has no say."""
 
 
 class Settings(Model):
@@ -50,6 +52,14 @@ class Settings(Model):
     """From 0, each dancer an individual, to 1, all in unison."""
     entrances: bool = False
     """Whether the composer may bring dancers on from the wings and send them off."""
+
+    @property
+    def is_all_in_unison(self) -> bool:
+        return self.together > 1 - _AT_THE_END
+
+    @property
+    def is_all_individual(self) -> bool:
+        return self.together < _AT_THE_END
 
     @field_validator("method")
     @classmethod

@@ -10,12 +10,13 @@ from core.compose.filling import fill
 from core.compose.moves.brief import brief_for
 from core.compose.moves.poses import with_ending
 from core.compose.settings import Settings
-from core.compose.staging.travel import LATE, travelled
+from core.compose.staging.travel import travelled
 from core.score import wing_edits
 from core.score.floor.demands import floor_demands, off_ticks, travel_ticks
+from core.score.floor.plan import LATE
 from core.score.floor.routing import routed, unrouted
 from core.score.formation_edits import with_time
-from core.score.mask import covered, mask_of, unprotected
+from core.score.mask import covered, mask_of, unprotected, vacant
 from core.score.model import Score
 from core.score.parts import TICKS, Formation, Range, Spot
 from core.score.relations import BY_PLACE, whole_moves, with_parts, with_relations
@@ -48,8 +49,8 @@ def settled(before: Score, after: Score, analysis: Analysis, settings: Settings)
 
 def mended(before: Score, after: Score, analysis: Analysis, settings: Settings) -> Score:
     """As `settled`, once the counts that the edit has opened are filled in."""
-    freed = covered(before, before.entries) & ~covered(after, after.entries)
-    freed[1] = freed[0] & ~covered(after, after.entries)[1]
+    freed = covered(before, before.entries) & vacant(after)
+    freed[1] = freed[0] & vacant(after)[1]
     return settled(before, fill(after, freed, analysis, settings), analysis, settings)
 
 

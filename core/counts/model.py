@@ -33,6 +33,10 @@ class Section(Model):
     label: str = Field(min_length=1, max_length=MAX_NAME)
     name: str = Field(max_length=MAX_NAME)
 
+    @property
+    def is_chorus(self) -> bool:
+        return self.name.casefold().startswith("chorus")
+
 
 class Part(Model):
     """Runs until the next one: music with a tempo and a metre of its own, such as one song of a mix."""

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
-_LONGEST_SONG = 12 * 60
-"""Seconds. Anything longer is a mix, which has no one chorus."""
+from core.base.limits import LONGEST_SONG
+
 _LIFT = 1.0
 """Decibels by which a chorus usually stands above its verse."""
 
@@ -28,7 +28,7 @@ def letters(index: int) -> str:
 def section_names(sections: Sequence[Heard]) -> list[str]:
     """Intro, Verse 1, Chorus 1 and so on. One whose part is unclear is named by its label: Section B2."""
     labels, whole = [section.label for section in sections], _together(sections)
-    roles = _roles(sections) if whole.seconds < _LONGEST_SONG else {}
+    roles = _roles(sections) if whole.seconds < LONGEST_SONG else {}  # A mix has no one chorus.
     kinds = [roles.get(label, f"Section {label}") for label in labels]
     for index, kind in ((0, "Intro"), (-1, "Outro")):
         slight = sections[index].seconds < whole.seconds / 5 and sections[index].decibels < whole.decibels

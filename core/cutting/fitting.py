@@ -180,7 +180,7 @@ def _choruses(analysis: Analysis, limit: float) -> Indices:
     """(choruses, 2): the first eight and the one after the last. By default, the loudest that returns."""
     counts = analysis.counts
     sections, spans = counts.sections, counts.section_spans
-    chosen = [index for index, one in enumerate(sections) if one.name.casefold().startswith("chorus")]
+    chosen = [index for index, one in enumerate(sections) if one.is_chorus]
     if not chosen:
         labels = [one.label for one in sections]
         bounds = (np.array(spans) * FRAME_RATE).astype(int)

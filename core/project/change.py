@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from core.project.model import Card, Project
 
+_APART = ("cards", "song", "current", "votes")
+"""Fields that are not put back whole: cards go one by one, and undo leaves the rest alone."""
+
 
 @dataclass(frozen=True)
 class Change:
@@ -18,8 +21,8 @@ class Change:
         cards |= {e.id: (place, e) for place, e in enumerate(new.cards) if before.get(e.id) is not e}
         fields = {
             name: getattr(new, name)
-            for name in ("title", "mixed_with", "music", "uncut", "counts", "events")
-            if getattr(new, name) != getattr(old, name)
+            for name in Project.model_fields
+            if name not in _APART and getattr(new, name) != getattr(old, name)
         }
         return Change(fields, cards)
 

@@ -14,7 +14,7 @@ from core.score.feet import POSES, WHOLE_OR_NOTHING, stumbles
 from core.score.mask import covered, protected, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry
-from core.score.rows import entry_at, shifted
+from core.score.rows import entry_at, mirrored, shifted
 
 Entries = Sequence[Entry]
 _QUICKEST, _SLOWEST = TICKS // 4, 4 * TICKS
@@ -45,7 +45,7 @@ def shift(score: Score, entries: Entries, ticks: int, *, keep: bool = False) -> 
 
 
 def mirror(score: Score, entries: Entries) -> Score:
-    return rewrite(score, entries, _mirrored(entries))
+    return rewrite(score, entries, mirrored(entries))
 
 
 def restyle(score: Score, entries: Entries, **changes: Any) -> Score:
@@ -66,7 +66,7 @@ def repeat(score: Score, entries: Entries) -> Score:
         own = shifted((one._replace(who=(dancer,)) for one in entries if dancer in one.who), last - first)
         opening = next((one for one in own if _is_step(score, one)), None)
         before = opening and entry_at(score.rows["steps"][dancer], opening.start - 1)
-        again += _mirrored(own) if before and opening and stumbles(before, opening, score.moves) else own
+        again += mirrored(own) if before and opening and stumbles(before, opening, score.moves) else own
     return rewrite(score, [], again)
 
 
@@ -76,8 +76,7 @@ def stretch(score: Score, entries: Entries, factor: Fraction) -> Score:
 
     def stretched(entry: Entry) -> Entry:
         move = score.moves[entry.move]
-        counts = entry.rhythm or range(0, TICKS * move.counts, TICKS)
-        rhythm = tuple(round(tick * factor) for tick in counts)
+        rhythm = tuple(round(tick * factor) for tick in entry.timing(move))
         start, end = (first + round((tick - first) * factor) for tick in (entry.start, entry.end))
         gaps = [later - tick for tick, later in pairwise(rhythm)]
         if min([end - start, *gaps]) < _QUICKEST or max(gaps, default=0) > _SLOWEST:
@@ -141,10 +140,6 @@ def _making_way(score: Score, old: Entries, new: Entries, last: int) -> Score:
             pushed.append(entry)
             reached = max(reached, entry.end + by)
     return rewrite(score, [*old, *pushed], [*new, *shifted(pushed, by)])
-
-
-def _mirrored(entries: Entries) -> list[Entry]:
-    return [one._replace(mirrored=not one.mirrored, facing=0 - one.facing) for one in entries]
 
 
 def _is_step(score: Score, entry: Entry) -> bool:

@@ -42,15 +42,15 @@ def blocks(score: Score, lane: Lane, who: tuple[int, ...]) -> Row:
     chosen, together = set(who), dict[tuple[str, int, int], set[int]]()
     entries = [one for one in score.entries if score.moves[one.move].lane == lane and chosen & {*one.who}]
     for entry in entries:
-        together.setdefault(entry[:3], set()).update(chosen & {*entry.who})
+        together.setdefault(entry.slot, set()).update(chosen & {*entry.who})
     row = list(score.floor.lead[LANES.index(lane)] if who == score.everybody else score.rows[lane][who[0]])
-    others = {one[:3]: one for one in entries}
+    others = {one.slot: one for one in entries}
     for key in sorted(
-        others.keys() - {one[:3] for one in row}, key=lambda each: (-len(together[each]), each)
+        others.keys() - {one.slot for one in row}, key=lambda each: (-len(together[each]), each)
     ):
         if not overlapping(row, others[key].start, others[key].end):
             insort(row, others[key], key=START)
-    return [entry._replace(who=tuple(sorted(together[entry[:3]]))) for entry in row]
+    return [entry._replace(who=tuple(sorted(together[entry.slot]))) for entry in row]
 
 
 def taken_in(score: Score, span: Range, lane: Lane, who: Sequence[int]) -> list[Entry]:
@@ -73,7 +73,7 @@ def extent(score: Score, entries: Sequence[Entry]) -> Range:
 
 def copied(score: Score, span: Range, lane: Lane, who: tuple[int, ...]) -> Passage:
     entries = taken_in(score, span, lane, who)
-    taken = {entry[:3] for entry in entries}
-    shown = [one for each in LANES for one in blocks(score, each, who) if one[:3] in taken]
+    taken = {entry.slot for entry in entries}
+    shown = [one for each in LANES for one in blocks(score, each, who) if one.slot in taken]
     first = min(map(START, entries), default=0)
     return Passage(shifted(entries, -first), shifted(shown, -first), who, score.moves)

@@ -31,7 +31,7 @@ def default_name(dancer: int) -> str:
 
 
 def rename_dancer(score: Score, dancer: int, name: str) -> Score:
-    score.name_of(dancer)
+    score.checked([dancer])
     name = name.strip()[:MAX_NAME] or default_name(dancer)
     return score.but(cast=(*score.cast[:dancer], name, *score.cast[dancer + 1 :]))
 
@@ -49,8 +49,7 @@ def name_cast(score: Score, names: Sequence[str]) -> Score:
 def set_appearance(score: Score, who: Sequence[int], **traits: object) -> Score:
     """`traits` are fields of `Appearance`. The dancers keep their others."""
     appearances = [score.appearance_of(dancer) for dancer in score.everybody]
-    for dancer in who:
-        score.name_of(dancer)
+    for dancer in score.checked(who):
         appearances[dancer] = appearances[dancer].but(**traits)
     return score.but(appearances=appearances)
 
@@ -128,7 +127,8 @@ def add_dancer(score: Score, name: str = "") -> Score:
 
 
 def remove_dancer(score: Score, dancer: int) -> Score:
-    if (name := score.name_of(dancer)) and score.present == [dancer]:
+    name = score.name_of(dancer)
+    if score.present == [dancer]:
         raise EightcountError(f"{name} is the only dancer left, and cannot be removed.")
 
     def less(each: tuple[T, ...]) -> tuple[T, ...]:

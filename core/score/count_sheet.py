@@ -26,6 +26,10 @@ from core.score.words import fraction_words, manner_words
 
 _ACTIONS = {-1: "down", 0: "stay", 1: "up"}
 _MOST_NAMED_STEPS = 4
+_MOVE_COLUMNS = (
+    "dancer", "start", "end", "move", "side", "counts", "section", "eight", "count", "x", "z", "size",
+    "number", "key", "arms",
+)  # fmt: skip
 
 
 class SheetRow(NamedTuple):
@@ -135,7 +139,7 @@ class CountSheet:
 
     def _on_the_counts(self, score: Score, entry: Entry) -> Entry:
         """With its ticks counted from the song's first beat, on the counts of the sheet."""
-        rhythm = entry.rhythm or range(0, TICKS * score.moves[entry.move].counts, TICKS)
+        rhythm = entry.timing(score.moves[entry.move])
         start, end, *landings = (
             round(TICKS * self.beat(entry.start + tick)) for tick in (0, entry.length, *rhythm)
         )
@@ -164,27 +168,7 @@ def side_of(entry: Entry, move: Move) -> str:
 def move_rows(score: Score, counts: Counts) -> list[list[object]]:
     """A header, then every step of every dancer who is present, with the arms over it. Seconds and metres."""
     sheet = CountSheet(score, counts)
-    table: list[list[object]] = [
-        [
-            *[
-                "dancer",
-                "start",
-                "end",
-                "move",
-                "side",
-                "counts",
-                "section",
-                "eight",
-                "count",
-                "x",
-                "z",
-                "size",
-                "number",
-                "key",
-                "arms",
-            ]
-        ]
-    ]
+    table: list[list[object]] = [[*_MOVE_COLUMNS]]
     for dancer, name in score.names.items():
         steps, arms = score.floor.rows(dancer)
         places = score.floor.places([entry.start for entry in steps], [dancer])[:, 0].tolist()

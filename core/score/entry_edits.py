@@ -7,11 +7,19 @@ import numpy as np
 
 from core.base.errors import EightcountError
 from core.motion.moves.move import Lane, Move
-from core.score.feet import POSES, WHOLE_OR_NOTHING, even_rhythm, natural_length, on_the_free_foot, rhythm_at
+from core.score.feet import (
+    FRAMING,
+    POSES,
+    WHOLE_OR_NOTHING,
+    even_rhythm,
+    natural_length,
+    on_the_free_foot,
+    rhythm_at,
+)
 from core.score.floor.paths import assignment
 from core.score.mask import covered, mask_of, opened, protected, written
 from core.score.model import Score
-from core.score.parts import TICKS, Entry, Group, Mark, Range
+from core.score.parts import TICKS, Entry, Group, Range
 from core.score.relations import lead, with_relations
 from core.score.rows import LANES, entry_at, overlapping, within
 
@@ -43,9 +51,9 @@ def place(
     It replaces what is danced on that tick, and is cut short by anything later that is locked or the user's.
     With a `length` in ticks, a shape is held for that long, and any other move is spread over it.
     """
-    who = score.everybody if who is None else tuple(who)
+    who = score.everybody if who is None else score.checked(who)
     lane, tick = LANES.index(move.lane), min(tick, score.ticks - 1)
-    if not all(map(score.name_of, who)) or protected(score, "user")[lane, who, tick].any():
+    if protected(score, "user")[lane, who, tick].any():
         raise EightcountError(LOCKED)
     row = lead(score, move.lane) if who == score.everybody else score.rows[move.lane][who[0]]
     rhythm, old = rhythm_at(move, 60 / score.period_at(tick)), entry_at(row, tick)
@@ -95,7 +103,7 @@ def paste(score: Score, source: Score, span: Range, tick: int) -> Score:
     Whole moves replace whole moves. An opening or an ending is only ever exchanged for another take's.
     """
     shift = tick - span[0]
-    framing = ("opening", "ending") if shift else ()
+    framing = FRAMING if shift else ()
     mask = mask_of(score, [(tick, span[1] + shift)])
     mask &= ~covered(score, (one for one in score.entries if score.moves[one.move].role in framing))
     mask = opened(score, mask, "user")
@@ -123,10 +131,6 @@ def paste(score: Score, source: Score, span: Range, tick: int) -> Score:
     if relations and not protected(score, "user")[..., tick : span[1] + shift].any():
         score = with_relations(score, relations, tick, min(span[1] + shift, score.ticks))
     return written(score, mask, entries, source.moves, "user")
-
-
-def set_marks(score: Score, marks: Sequence[Mark]) -> Score:
-    return score.but(marks=sorted(marks, key=lambda mark: mark.tick))
 
 
 def set_group(score: Score, name: str, dancers: Sequence[int], old_name: str | None = None) -> Score:

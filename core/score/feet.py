@@ -7,7 +7,8 @@ from core.motion.engine.traits import first_foot, free_foot
 from core.motion.moves.move import MAX_COUNTS, Foot, Move
 from core.score.parts import TICKS, Entry
 
-POSES = ("opening", "ending", "freeze", "placeholder")
+FRAMING = ("opening", "ending")
+POSES = (*FRAMING, "freeze", "placeholder")
 """Roles that are held for as long as there is."""
 SHOWY = ("turn", "jump")
 WHOLE_OR_NOTHING = (*SHOWY, "level")

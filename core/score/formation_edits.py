@@ -169,9 +169,7 @@ def movable(score: Score, index: int, *dancers: int) -> Formation:
     formation = _formation(score, index)
     if formation.locked:
         raise EightcountError(f"Formation {index + 1} ({formation.name}) is locked. Unlock it first.")
-    for dancer in dancers:
-        if (name := score.name_of(dancer)) and dancer not in score.names:
-            raise EightcountError(f"{name} is absent, and has no spot.")
+    score.check_present(dancers)
     return formation
 
 

@@ -6,7 +6,6 @@ from typing import Literal
 from core.audio.lyrics import Lyric
 from core.base.errors import EightcountError
 from core.base.limits import MAX_MARKS
-from core.score.entry_edits import set_marks
 from core.score.model import Score
 from core.score.parts import MAX_WORDS, TICKS, Mark
 from core.score.tick_map import TickMap
@@ -25,6 +24,10 @@ def mark_of(tick: int, kind: MarkKind, text: str, who: Sequence[int] = ()) -> Ma
 
 def tick_near(score: Score, time: float, grid: int = HALF) -> int:
     return min(grid * round(score.tick_at(time) / grid), score.ticks - grid)
+
+
+def set_marks(score: Score, marks: Iterable[Mark]) -> Score:
+    return score.but(marks=sorted(marks, key=lambda mark: mark.tick))
 
 
 def added(score: Score, marks: Iterable[Mark], without: Iterable[Mark] = ()) -> Score:

@@ -26,7 +26,7 @@ def mask_of(
 ) -> Mask:
     """By default, all of the piece for everybody."""
     mask = np.zeros((len(LANES), len(score.cast), score.ticks), bool)
-    dancers = list(filter(score.name_of, score.everybody if who is None else who))
+    dancers = score.everybody if who is None else score.checked(who)
     layers, rows = np.ix_([LANES.index(lane) for lane in lanes], dancers)
     for first, last in [(0, score.ticks)] if ranges is None else ranges:
         mask[layers, rows, first:last] = True
@@ -39,6 +39,11 @@ def covered(score: Score, entries: Iterable[Entry], moves: Mapping[str, Move] | 
     for entry in entries:
         mask[LANES.index((moves or score.moves)[entry.move].lane), entry.who, entry.start : entry.end] = True
     return mask
+
+
+def vacant(score: Score) -> Mask:
+    """Where nothing is danced."""
+    return ~covered(score, score.entries)
 
 
 def protected(score: Score, by: Author) -> Mask:
@@ -90,6 +95,17 @@ def written(
             mask[lane, piece.who, piece.start : piece.end] = False
             kept.append(piece)
     return with_entries(score, kept, known)
+
+
+def filled_in(score: Score, mask: Mask, entries: Iterable[Entry], moves: Mapping[str, Move]) -> Score:
+    """With a composer's `entries`, for those of their dancers who have all of them vacant in `mask`."""
+    free = mask & vacant(score)
+    fitting = (
+        entry._replace(who=tuple(one for one in entry.who if lane[one, entry.start : entry.end].all()))
+        for entry in entries
+        for lane in [free[LANES.index(moves[entry.move].lane)]]
+    )
+    return written(score, free, [entry for entry in fitting if entry.who], moves)
 
 
 def with_entries(score: Score, entries: Iterable[Entry], moves: Mapping[str, Move], **changes: Any) -> Score:

@@ -1,6 +1,6 @@
 """The score: what each dancer does on each tick, where, and who wrote it. Only poses are derived from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -152,9 +152,19 @@ class Score(Dance):
         edges = [*(relation.start for relation in self.relations), self.ticks]
         return list(zip(self.relations, pairwise(edges), strict=True))
 
+    def checked(self, who: Iterable[int]) -> tuple[int, ...]:
+        """These dancers, if all are of the cast."""
+        for dancer in (who := tuple(who)):
+            if not 0 <= dancer < len(self.cast):
+                raise EightcountError(f"There is no dancer {dancer + 1}: this cast has {len(self.cast)}.")
+        return who
+
+    def check_present(self, who: Iterable[int]) -> None:
+        if absent := [dancer for dancer in self.checked(who) if dancer not in self.names]:
+            raise EightcountError(f"{self.cast[absent[0]]} is absent, and has no spot.")
+
     def name_of(self, dancer: int) -> str:
-        if not 0 <= dancer < len(self.cast):
-            raise EightcountError(f"There is no dancer {dancer + 1}: this cast has {len(self.cast)}.")
+        self.checked([dancer])
         return self.cast[dancer]
 
     def appearance_of(self, dancer: int) -> Appearance:

@@ -1,6 +1,6 @@
 """What a score is made of. Times are ticks from its first count; places are metres from centre stage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field
@@ -60,10 +60,18 @@ class Entry(NamedTuple):
     def end(self) -> int:
         return self.start + self.length
 
+    @property
+    def slot(self) -> tuple[str, int, int]:
+        """What is danced and when, by whomever and however."""
+        return self.move, self.start, self.length
+
+    def timing(self, move: Move) -> Sequence[int]:
+        """The ticks after `start` on which the move's counts would land, if it were not cut short."""
+        return self.rhythm or range(0, TICKS * move.counts, TICKS)
+
     def landings(self, move: Move) -> tuple[int, ...]:
-        """The ticks after `start` of those of the move's counts that are danced."""
-        every = self.rhythm or range(0, TICKS * move.counts, TICKS)
-        return tuple(tick for tick in every if tick < self.length)
+        """Those of its `timing` that are danced."""
+        return tuple(tick for tick in self.timing(move) if tick < self.length)
 
 
 class Path(Model):

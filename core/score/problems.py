@@ -16,7 +16,7 @@ from core.score.feet import POSES, even_rhythm, stumbles
 from core.score.floor.change import change_of
 from core.score.floor.layout import as_spots, present_spots
 from core.score.floor.paths import FASTEST, PASSING, passing_distances
-from core.score.floor.plan import UTMOST
+from core.score.floor.plan import LATE, UTMOST
 from core.score.floor.respacing import nearest_free
 from core.score.floor.routing import routed
 from core.score.floor.stage import LEAST_MARGIN
@@ -50,7 +50,7 @@ class Problem(NamedTuple):
 def problems(score: Score, progress: Progress = SILENT) -> list[Problem]:
     """Everything, in order of time: from the spots and paths, the user's moves, and the real poses."""
     found = [problem for index in range(len(score.formations)) for problem in _of_plan(score, index)]
-    known = {problem[:3] for problem in found}
+    known = {(problem.kind, problem.dancers, problem.formation) for problem in found}
     for tick, dancer, other in sorted(
         collisions(score, [(0, score.ticks)], 0.0, progress), key=lambda one: one.tick
     ):
@@ -127,7 +127,7 @@ def _on_the_way(
         short = distance - FASTEST * (score.time_of(arrive) - score.time_of(leave))
         if not dragged:
             short = max(short, score.floor.behind(dancer, arrive))
-        if short > 0.3:
+        if short > LATE:
             text = (
                 f"{score.cast[dancer]} cannot reach {where} in time: "
                 f"it is {unit().words(distance)} away, "
@@ -154,11 +154,7 @@ def move_problems(score: Score) -> Iterator[Problem]:
                     "wrong-foot", text=text, remedy=_for_moves(score, entry, "Use the other side", edit)
                 )
             danced = len(entry.landings(move))
-            if (
-                danced < len(entry.rhythm or range(move.counts))
-                and move.role not in POSES
-                and entry.end < score.ticks
-            ):
+            if danced < len(entry.timing(move)) and move.role not in POSES and entry.end < score.ticks:
                 seen.add(entry)
                 text = f"{move.name} at {clock(time)} has room for {danced} of its {move.counts} counts."
                 rhythm = even_rhythm(move, max(entry.length // move.counts, 1))

@@ -37,6 +37,10 @@ def shifted(entries: Iterable[Entry], ticks: int) -> list[Entry]:
     return [entry._replace(start=entry.start + ticks) for entry in entries]
 
 
+def mirrored(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry._replace(mirrored=not entry.mirrored, facing=0 - entry.facing) for entry in entries]
+
+
 def cut(entries: Iterable[Entry], last: int) -> list[Entry]:
     """What is danced before `last`."""
     return [

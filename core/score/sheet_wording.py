@@ -189,7 +189,7 @@ def read_who(text: str, score: Score) -> tuple[int, ...]:
     for piece in filter(None, map(str.strip, re.split(r"[,;&]| and |(?<=\d) (?=\d)", text))):
         if found := re.fullmatch(r"(\d{1,4})(?: ?[-–—] ?(\d{1,4}))?", piece):
             first, last = sorted((int(found[1]) - 1, int(found[2] or found[1]) - 1))
-            score.name_of(first), score.name_of(last)
+            score.checked((first, last))
             who.update(range(first, last + 1))
         elif (dancers := loose.get(plain(piece) or piece)) is not None:
             who.update(dancers)

@@ -9,6 +9,7 @@ from core.base.arrays import runs
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged
 from core.score.collisions import Collision, collisions
+from core.score.floor.plan import LATE
 from core.score.mask import Mask, cells, covered, opened, protected, written
 from core.score.model import Score
 from core.score.parts import TICKS, TIGHTEST_SQUEEZE, Author, Entry, Range
@@ -20,7 +21,6 @@ _WHOLE_VOICE = 0.3
 """When this share of those who dance a move together must give way, all of them do: a unison stays one."""
 _JUST_PAST = 0.7
 """Metres between two who could pass each other with nothing held out."""
-_ASTRAY = 0.3
 _JOINING = (0, TICKS // 2, -TICKS // 2)
 """Ticks from a moment at which to look for the moves that show in it."""
 
@@ -96,7 +96,7 @@ def _is_in_passing(score: Score, collision: Collision) -> bool:
     tick, dancer, other = collision
     if other is None or tick > score.formations[score.formation_on(tick)].arrive + TICKS:
         return False
-    if any(score.floor.behind(one, int(tick) + 1) > _ASTRAY for one in (dancer, other)):
+    if any(score.floor.behind(one, int(tick) + 1) > LATE for one in (dancer, other)):
         return False  # They need quicker steps, not fewer.
     return math.dist(*score.floor.places([tick], [dancer, other])[0]) > _JUST_PAST
 

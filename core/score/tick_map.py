@@ -77,16 +77,15 @@ def _following(score: Score, change: TickMap) -> Score:
     ]
     marks = [mark.but(tick=tick) for mark in score.marks for tick, _ in change.images(mark.tick)]
     return with_entries(
-        empty,
+        score,
         entries,
         score.moves,
+        beats=change.beats,
+        eights=change.eights,
         formations=_formations(score, change, empty.ticks),
         relations=[relations[start].but(start=start) for start in changes],
         marks=sorted(marks, key=lambda mark: mark.tick),
         locks=merged(span for lock in score.locks for span in change.ranges(lock)),
-        groups=score.groups,
-        appearances=score.appearances,
-        absence=score.absence,
     )
 
 

@@ -121,9 +121,7 @@ def _their_side(score: Score, tick: int, who: Sequence[int]) -> int:
 def _on_a_count(score: Score, tick: int, who: Sequence[int]) -> int:
     if not who:
         raise EightcountError("Choose the dancers first.")
-    for dancer in who:
-        if (name := score.name_of(dancer)) and dancer not in score.names:
-            raise EightcountError(f"{name} is absent, and has no spot.")
+    score.check_present(who)
     return min(max(TICKS * round(tick / TICKS), 0), score.ticks - TICKS)
 
 

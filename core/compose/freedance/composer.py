@@ -8,7 +8,7 @@ import numpy as np
 
 from core.analysis.model import Analysis
 from core.base.progress import SILENT, Progress
-from core.compose.choreographer import staged
+from core.compose.choreographer import needs_staging, staged
 from core.compose.freedance.improvising import Improvisation
 from core.compose.moves.brief import Brief, brief_for
 from core.compose.moves.poses import poses
@@ -19,7 +19,7 @@ from core.compose.staging.voices import on_levels, voiced
 from core.motion.moves.move import LATIN, Move
 from core.score.feet import POSES
 from core.score.floor.plan import pace
-from core.score.mask import Mask, covered, mask_of, opened, written
+from core.score.mask import Mask, filled_in, mask_of, opened, vacant, written
 from core.score.model import Score
 from core.score.parts import Entry
 from core.score.relations import lead
@@ -30,7 +30,6 @@ _NEAREST_FILMED = {"pom": "hip-hop", "musical-theatre": "jazz"} | dict.fromkeys(
 """Unless a style is asked for, it is one that was learnt mostly from real dancers."""
 _FREESTYLE_PACE = 0.3
 """Metres a count that learned steps can be sent. Formations are no farther apart than that allows."""
-_IN_UNISON = 0.98
 
 
 def fill(
@@ -50,26 +49,16 @@ def fill(
     brief = _brief(score, analysis, settings)
     chance = brief.chance(8, zlib.crc32(" ".join(old.moves).encode()) * (loyalty < 0))
     score = written(score, mask, [], {})
-    is_afresh = (
-        not lead_of and loyalty <= 0 and mask.mean() > (0.5 if len(score.formations) == 1 else 1 - 1e-9)
-    )
-    if is_afresh and not score.absence and not any(one.is_kept for one in score.formations):
+    if not lead_of and loyalty <= 0 and needs_staging(score, mask):
         # Short of unison, how the dancers relate is the model's to say.
-        apart = brief.settings.but(together=float(settings.together > _IN_UNISON))
+        apart = brief.settings.but(together=float(settings.is_all_in_unison))
         score = staged(score, replace(brief, settings=apart), progress.part(0, 0.05))
 
     def free() -> Mask:
-        return mask & ~covered(score, score.entries)
+        return mask & vacant(score)
 
     def put(entries: Iterable[Entry], moves: Mapping[str, Move]) -> Score:
-        """For those who have all of its counts open."""
-        room, moves = free(), brief.repertoire.moves | score.moves | dict(moves)
-        fitting = (
-            one._replace(who=tuple(dancer for dancer in one.who if lane[dancer, one.start : one.end].all()))
-            for one in entries
-            for lane in [room[LANES.index(moves[one.move].lane)]]
-        )
-        return written(score, room, [one for one in fitting if one.who], moves)
+        return filled_in(score, mask, entries, brief.repertoire.moves | score.moves | dict(moves))
 
     def led(steps: list[Entry], arms: list[Entry], moves: Mapping[str, Move]) -> Score:
         knowing = replace(brief.repertoire, moves=brief.repertoire.moves | dict(moves))

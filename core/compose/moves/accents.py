@@ -13,7 +13,7 @@ from core.motion.moves.move import Move
 from core.motion.skeleton import HANDS, JOINT
 from core.score.feet import POSES, SHOWY, even_rhythm, natural_length
 from core.score.floor.demands import floor_demands
-from core.score.mask import Mask, covered, protected, written
+from core.score.mask import Mask, covered, protected, vacant, written
 from core.score.model import Score
 from core.score.moments import STRUCK, Moment
 from core.score.parts import TICKS, Entry
@@ -62,7 +62,7 @@ def unstruck(score: Score, mask: Mask, brief: Brief) -> Score:
     whole = [
         one._replace(length=max(natural_length(score.moves[one.move], one.rhythm), one.length)) for one in cut
     ]
-    return written(score, covered(score, cut) | ~covered(score, score.entries), whole, {})
+    return written(score, covered(score, cut) | vacant(score), whole, {})
 
 
 def _sustained(score: Score, mask: Mask, brief: Brief) -> Iterator[Entry]:

@@ -9,13 +9,12 @@ from core.compose.moves.joins import join_costs
 from core.compose.moves.likeness import like_where_it_returns
 from core.compose.moves.tokens import energy_fit
 from core.motion.moves.move import Move
-from core.score.feet import POSES, natural_length, on_the_free_foot, rhythm_at
+from core.score.feet import FRAMING, POSES, natural_length, on_the_free_foot, rhythm_at
 from core.score.model import Score
 from core.score.parts import TICKS, Entry
 from core.score.relations import lead
 from core.score.rows import entry_at
 
-_FRAMING = ("opening", "ending")
 _OTHER_LENGTH = 0.3
 """Lost by a move that is shorter than the one that it replaces, and thrice that by a longer."""
 
@@ -27,7 +26,7 @@ class Alternative(NamedTuple):
 
 
 def alternatives(score: Score, tick: float, dancer: int | None, brief: Brief) -> list[Alternative]:
-    row = lead(score) if dancer is None or not score.name_of(dancer) else score.rows["steps"][dancer]
+    row = lead(score) if dancer is None else score.rows["steps"][score.checked([dancer])[0]]
     old = entry_at(row, tick) or Entry("", int(tick) // TICKS * TICKS, 4 * TICKS)
     role, weights = score.moves[old.move].role if old.move else "step", brief.weights
     # An opening or an ending gives way only to another, and stands nowhere else.
@@ -36,7 +35,7 @@ def alternatives(score: Score, tick: float, dancer: int | None, brief: Brief) ->
         for move in brief.repertoire.moves.values()
         if move.lane == "steps"
         and move.key != old.move
-        and (move.role == role or not {move.role, role} & {*_FRAMING})
+        and (move.role == role or not {move.role, role} & {*FRAMING})
     ]
     if not moves:
         return []

@@ -64,9 +64,7 @@ class Brief:
     def motifs(self) -> list[Range]:
         """The eights that open the choruses."""
         return [
-            (TICKS * eight.first, TICKS * (eight.first + eight.length))
-            for eight, turn in zip(self.heard.eights, self.form, strict=True)
-            if turn.is_motif
+            eight.ticks for eight, turn in zip(self.heard.eights, self.form, strict=True) if turn.is_motif
         ]
 
     def chance(self, *purpose: int) -> np.random.Generator:

@@ -40,8 +40,8 @@ class Fold:
         models: dict[Hashable, int] = {}
         room: list[int] = []
         for eight, turn in zip(brief.heard.eights, brief.form, strict=True):
-            origin = TICKS * eight.first
-            for begin, end in runs(ticks[origin : origin + TICKS * eight.length]):
+            origin, last = eight.ticks
+            for begin, end in runs(ticks[origin:last]):
                 first = -(-begin // TICKS)
                 # Through a gap of under a count, the last shape is held.
                 if (counts := (end + TICKS // 2) // TICKS - first) > 0 and end - begin >= TICKS:

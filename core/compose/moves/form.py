@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from core.compose.moves.listening import Heard
 from core.counts.model import Counts
+from core.score.words import FACINGS, LEVELS
 
 _CHORUS = (0, 1, 0, 3, 4, 5, 0, 7)
 """Which of a section's eights each one dances: the motif, an answer, the motif again, and a close."""
 _VERSES = ((0, 1, 0, 3, 4, 5, 4, 7), (0, 1, 2, 3, 0, 1, 6, 7), (0, 1, 2, 1, 4, 5, 6, 7))
 _MOST_OF_ONE_EIGHT = 0.12
 """The share of a song that one eight may fill before its section stops repeating it."""
-_CORNER, _LOW = 45.0, -0.12
+_CORNER = FACINGS["to the right corner"]
 
 
 class Turn(NamedTuple):
@@ -66,4 +67,4 @@ def _developed(turn: Turn, time: int, finale: bool) -> Turn:
     """A chorus opens as it always did. What follows goes to a corner, or low, and last to the other."""
     if finale or time % 2:
         return turn._replace(facing=_CORNER if finale else -_CORNER)
-    return turn._replace(level=_LOW)
+    return turn._replace(level=LEVELS["low"])

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from core.analysis.model import Analysis
 from core.analysis.rhythm import rhythm
 from core.base.arrays import Floats, Indices
-from core.counts.model import Counts
+from core.counts.model import SHORTEST_COUNT, Counts
 from core.score.model import Score
 from core.score.moments import Moment, moments_of
-from core.score.parts import TICKS
+from core.score.parts import TICKS, Range
 from core.search.music import step_means
 from core.search.silence import silent_steps
 
-_SHORTEST_LAST_COUNT = 0.05
 _FADED = 32.0
 """Decibels under the song's usual level at which it has not begun, or has ended."""
 _LEAST_RANGE, _LEAST_CONTRAST = 2.5, 0.35
@@ -36,6 +35,10 @@ class Eight(NamedTuple):
     section: int
     number: int
     part: int
+
+    @property
+    def ticks(self) -> Range:
+        return TICKS * self.first, TICKS * (self.first + self.length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,7 @@ class Heard:
 def count_times(counts: Counts) -> tuple[float, ...]:
     """`Score.beats` for a score on these counts."""
     beats = [round(beat, 4) for beat in counts.beats]
-    if counts.duration - beats[-1] < _SHORTEST_LAST_COUNT:
+    if counts.duration - beats[-1] < SHORTEST_COUNT:
         beats = beats[:-1] or [0.0]
     return (*beats, counts.duration)
 
@@ -133,7 +136,7 @@ def _energy(
     # A heavily compressed song's sections differ little in level, and should still be told apart.
     by_section *= 0.75 / np.clip(by_section[section][sounding].std(), _LEAST_CONTRAST, 1)
 
-    choruses = [index for index, one in enumerate(sections) if one.name.casefold().startswith("chorus")]
+    choruses = [index for index, one in enumerate(sections) if one.is_chorus]
     labels = [one.label for one in sections]
     if not choruses and (
         returning := [index for index, label in enumerate(labels) if labels.count(label) > 1]

@@ -13,7 +13,7 @@ from core.score.model import Score
 from core.score.parts import TICKS, Range
 from core.score.tick_map import Stretch, TickMap
 
-_SAME_TEMPO = 0.2
+SAME_TEMPO = 0.2
 """The logarithm of the widest ratio of tempos at which the same moves are danced."""
 
 
@@ -42,7 +42,7 @@ def recounting(score: Score, counts: Counts) -> Recounting:
     result = Recounting(TickMap(stretches, beats, tuple(TICKS * one.first for one in eights)), [], [], [])
     for part in parts:
         old = [row for row, owner in zip(olds, owners, strict=True) if owner == part]
-        new = [(TICKS * one.first, TICKS * (one.first + one.length)) for one in eights if one.part == part]
+        new = [one.ticks for one in eights if one.part == part]
         if not old:
             result.anew.append(_whole(new))
             continue
@@ -53,7 +53,7 @@ def recounting(score: Score, counts: Counts) -> Recounting:
         result.corrected.append(_whole(old))
         pace = np.median(np.diff(now)) / np.median(np.diff(was))
         times = np.array([beats[first // TICKS] for first, _ in new])
-        if abs(np.log(pace)) < _SAME_TEMPO and max(_lengths(old)) == max(_lengths(new)):
+        if abs(np.log(pace)) < SAME_TEMPO and max(_lengths(old)) == max(_lengths(new)):
             result.shifted.append(_whole(new))
             for first, last in old:
                 start = new[np.abs(times - score.time_of(first)).argmin()][0]

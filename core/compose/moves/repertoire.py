@@ -17,7 +17,7 @@ from core.compose.moves.style import NEIGHBOURS, chosen_style, style_of
 from core.compose.settings import Settings
 from core.motion.moves.library import MINE, library, read_moves
 from core.motion.moves.move import Move
-from core.score.feet import POSES, natural_length, rhythm_at
+from core.score.feet import FRAMING, POSES, natural_length, rhythm_at
 from core.score.model import Score
 from core.score.parts import TICKS
 
@@ -198,7 +198,7 @@ def _repertoire(
         # Neither the user's moves nor the library's may crowd the other out.
         mine, theirs = ([move for move in suited if (move.key in own) == side] for side in (True, False))
         most = _MOST[lane]
-        wanted = [move for move in asked if move.lane == lane and move.role not in ("opening", "ending")]
+        wanted = [move for move in asked if move.lane == lane and move.role not in FRAMING]
         short = [move for move in ranked if _length(move, feel) < 4 and feel.is_uneven][:_FEWEST_SHORT]
         return list(
             dict.fromkeys(
@@ -235,7 +235,7 @@ def _check_required(asked: Sequence[Move], banned: Sequence[str], feels: Sequenc
                 f"{move.name} takes {_length(move, feels[0])} counts, "
                 f"too many for a dance in {_IN_WORDS[feels[0].metre]}."
             )
-    for role in ("opening", "ending"):
+    for role in FRAMING:
         if len(poses := [move.name for move in asked if move.role == role]) > 1:
             raise EightcountError(f"A dance has one {role} pose: require {poses[0]} or {poses[1]}.")
 

@@ -17,16 +17,15 @@ _IN_BIG_MUSIC: dict[RelationKind, float] = {
     "solo": -1.0, "individual": -0.2,
 }  # fmt: skip
 """From 1 for the relation that suits the biggest music to −1 for the one that suits the calmest."""
-_ALL_OR_NOTHING = 0.02
 
 
 def choose_relations(score: Score, phrases: Sequence[Phrase], brief: Brief) -> list[RelationKind]:
     weights, together = brief.weights, brief.settings.together
     if len(score.cast) == 1:
         return ["unison"] * len(phrases)
-    if "together" not in METHODS[brief.settings.method].takes or together < _ALL_OR_NOTHING:
+    if "together" not in METHODS[brief.settings.method].takes or brief.settings.is_all_individual:
         return ["individual"] * len(phrases)
-    if together > 1 - _ALL_OR_NOTHING:
+    if brief.settings.is_all_in_unison:
         return ["unison"] * len(phrases)
 
     kinds = [kind for kind in RELATIONS if len(score.cast) > 2 or kind not in ("ripple", "levels")]

@@ -15,19 +15,16 @@ from core.motion.moves.move import Move
 from core.score.feet import WHOLE_OR_NOTHING, natural_length, rhythm_at
 from core.score.floor.change import STAYING
 from core.score.floor.layout import as_spots
-from core.score.floor.plan import pace
+from core.score.floor.plan import LATE, pace
 from core.score.floor.routing import routed
-from core.score.mask import Mask, covered, mask_of, protected, written
+from core.score.mask import Mask, covered, mask_of, protected, vacant, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Range
 from core.score.path_edits import stepping
 from core.score.rows import entry_at, overlapping
 
-LATE = 0.3
-"""Metres."""
 _STRAINED, _EASY = 1.35, 1.1
 """Of what steps carry: past the first they are replaced, by some that need no more than the second."""
-_ALL_IN_UNISON = 0.98
 
 
 def travelled(score: Score, mask: Mask, brief: Brief) -> Score:
@@ -115,7 +112,7 @@ def _marking_time(score: Score, indices: Sequence[int], brief: Brief) -> Iterato
     """The walks of those who have nowhere to go on them."""
     for index in indices:
         formation, change = score.formations[index], score.change_to(index)
-        if brief.settings.together > _ALL_IN_UNISON and not formation.is_kept and not formation.paths:
+        if brief.settings.is_all_in_unison and not formation.is_kept and not formation.paths:
             continue
         for dancer in score.present:
             leave, arrive = change.timings[dancer]
@@ -139,7 +136,7 @@ def _as_if_all(score: Score, span: Range, who: Sequence[int]) -> Score:
 
 def _dancing_on(score: Score, mask: Mask, brief: Brief) -> Score:
     """With ordinary moves on the open counts of `mask`. Dancers with the same gaps share them."""
-    free = mask[0] & ~covered(score, score.entries)[0]
+    free = mask[0] & vacant(score)[0]
     groups = defaultdict(list)
     for dancer in score.everybody:
         for span in runs(free[dancer]):
@@ -149,4 +146,4 @@ def _dancing_on(score: Score, mask: Mask, brief: Brief) -> Score:
         voice = Voice(score.rows["steps"][who[0]], others=[[]], number=1)
         line = footwork(_as_if_all(score, span, who), mask_of(score, [span])[0, 0], voice, brief, moves)
         entries += [entry._replace(who=tuple(who)) for entry in line]
-    return written(score, mask & ~covered(score, score.entries), entries, moves) if entries else score
+    return written(score, mask & vacant(score), entries, moves) if entries else score

@@ -15,11 +15,11 @@ from core.score.mask import Mask, covered, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Range, Relation
 from core.score.relations import SOLOIST, related
-from core.score.rows import Row, cut, shifted, within
-from core.score.words import LEVELS
+from core.score.rows import Row, cut, mirrored, shifted, within
+from core.score.words import LEVELS, SIZES
 
-_SOLO_SIZE, _BIGGEST = 1.12, 1.3
-_BACKING_SIZE, _BACKING_LEVEL = 0.7, -0.12
+_SOLO_SIZE, _BIGGEST = 1.12, SIZES["big"]
+_BACKING_SIZE, _BACKING_LEVEL = SIZES["small"], LEVELS["low"]
 _TIERS = (0.0, LEVELS["low"], -0.2)
 _HELD_TIERS = (0.0, LEVELS["low"], LEVELS["very low"])
 """Metres lower, from the back to the front. A shape can be held lower than steps can be danced."""
@@ -95,7 +95,7 @@ def _voice(
 ) -> list[Entry]:
     kind, bar = relation.kind, TICKS * int(brief.heard.metre[relation.start // TICKS])
     if kind == "mirror" and part:
-        return [one._replace(mirrored=not one.mirrored, facing=0 - one.facing) for one in (*steps, *arms)]
+        return mirrored((*steps, *arms))
     if kind == "solo" and part == SOLOIST:
         return [one._replace(size=round(min(one.size * _SOLO_SIZE, _BIGGEST), 2)) for one in (*steps, *arms)]
     if kind == "individual" and part:

@@ -30,6 +30,8 @@ OPEN = ""
 """The move of an entry that stands in for open counts."""
 UTMOST = 1.7
 """Of what a move `carries`: the most that its steps can be lengthened by."""
+LATE = 0.3
+"""Metres short of where they should be, from which a dancer is late."""
 _WALKING = 0.6
 """Metres a count, in open counts."""
 _RETURNING = 0.6
@@ -223,7 +225,7 @@ class FloorPlan:
                 marks = self.marks(dancer, entry.start + _BENDS * entry.length)
                 bend = marks - np.linspace(marks[0], marks[-1], len(_BENDS))
                 most = min(UTMOST * self._about(entry)[0], np.abs(bend).max())
-                if most > _LEAST_BEND and behind[index] < 0.3:
+                if most > _LEAST_BEND and behind[index] < LATE:
                     bends[index] = bend * most / np.abs(bend).max()
         return bends
 

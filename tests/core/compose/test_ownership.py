@@ -13,6 +13,7 @@ from core.score import cast_edits, entry_edits, formation_edits, path_edits, win
 from core.score.floor.arranging import ARRANGEMENTS
 from core.score.floor.shapes import SHAPES
 from core.score.floor.wings import wing_of
+from core.score.marks import set_marks
 from core.score.model import Score
 from core.score.parts import TICKS, Mark
 from core.score.problems import plan_problems, problems
@@ -124,9 +125,7 @@ def hit(take, chance):
 
 @edit
 def annotate(take, chance):
-    marked = applied(
-        take, entry_edits.set_marks, [Mark(tick=chance.randrange(900), kind="note", text="eyes")]
-    )
+    marked = applied(take, set_marks, [Mark(tick=chance.randrange(900), kind="note", text="eyes")])
     return applied(marked, entry_edits.set_group, "Front", take.score.present[:2]), {}
 
 

@@ -10,8 +10,9 @@ from core.compose.choreographer import blank
 from core.compose.settings import Settings
 from core.counts.model import Section
 from core.motion.moves.library import library
-from core.score.entry_edits import placeholder, set_group, set_marks
+from core.score.entry_edits import placeholder, set_group
 from core.score.feet import even_rhythm, natural_length
+from core.score.marks import set_marks
 from core.score.mask import with_entries
 from core.score.parts import TICKS, Entry, Mark
 from core.score.sheet_file import read_sheet
