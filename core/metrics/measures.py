@@ -21,15 +21,13 @@ _NEVER = 10**9
 
 
 class Measures(NamedTuple):
-    """Foot skating, collisions and the lowest joint are None for the paper's agent, which has no body."""
+    """Foot skating and collisions are None for the paper's agent, which has no body."""
 
     alignment: float
     beat_alignment: float
     beat_chance: float
     foot_skating: float | None = None
     collisions: float | None = None
-    lowest_joint: float | None = None
-    """Metres above the floor."""
     beat_alignment_librosa: float | None = None
     """None unless librosa's beats are given."""
 
@@ -81,12 +79,11 @@ def _on_stage(score: Score | None, speeds: Floats) -> list[tuple[Floats, int, in
 
 
 def _measure_bodies(score: Score, times: Floats, progress: Progress) -> tuple[Floats, tuple[float, ...]]:
-    """Each dancer's speed; and foot skating, collisions and the lowest joint."""
+    """Each dancer's speed; and foot skating and collisions."""
     dancers = len(score.names)
     speeds = np.empty((dancers, len(times) - 1), np.float32)
     toes = np.empty((dancers, len(times), 2, 3), np.float32)
     collided = np.zeros(len(times), bool)
-    lowest = np.inf
     window = _POSES_AT_ONCE // dancers
     for first in range(0, len(times) - 1, window):
         progress.report(first / len(times), "Measuring")
@@ -94,7 +91,6 @@ def _measure_bodies(score: Score, times: Floats, progress: Progress) -> tuple[Fl
         poses = score.poses(times[frames])
         speeds[:, first : first + window] = joint_speed(poses.positions).T
         toes[:, frames] = poses.positions[:, :, TOES].swapaxes(0, 1)
-        lowest = min(lowest, float(poses.positions[..., 1].min()))
         if dancers > 1:
             collided[frames] = colliding_frames(poses)
-    return speeds, (float(np.mean([foot_skating(each) for each in toes])), float(collided.mean()), lowest)
+    return speeds, (float(np.mean([foot_skating(each) for each in toes])), float(collided.mean()))

@@ -43,10 +43,6 @@ class Reference:
     frozen: float
     shuffled: float
 
-    def fid(self, take: Take, progress: Progress = SILENT) -> float | None:
-        """None where the take has no features."""
-        return fid(features_of(take, progress), self.real)
-
 
 def features_of(take: Take, progress: Progress = SILENT) -> Floats:
     """(clips, 48), from up to four dancers. The paper's agent has none, nor has a dance under 5 s."""

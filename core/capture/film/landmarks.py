@@ -3,11 +3,10 @@
 import numpy as np
 
 COUNT = 33
-NOSE = 0
-EYES, EARS, MOUTH = [2, 5], [7, 8], [9, 10]
+NOSE, EARS = 0, [7, 8]
 SHOULDERS, ELBOWS, WRISTS, LITTLE_FINGERS, INDEX_FINGERS = ([left, left + 1] for left in range(11, 21, 2))
 HIPS, KNEES, ANKLES, HEELS, TOES = ([left, left + 1] for left in range(23, 33, 2))
-ARMS, LEGS = list(range(13, 23)), list(range(25, 33))
+LEGS = list(range(25, 33))
 OTHER_SIDE = np.array(
     [0, 4, 5, 6, 1, 2, 3, *(point + 1 if point % 2 else point - 1 for point in range(7, COUNT))]
 )

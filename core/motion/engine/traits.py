@@ -11,7 +11,6 @@ from core.base.arrays import Floats
 from core.motion.engine.cell import Cell, Row
 from core.motion.engine.footwork import Footwork
 from core.motion.engine.passage import Passage
-from core.motion.engine.route import stride
 from core.motion.moves.move import Foot, Move
 from core.motion.moves.rhythm import retimed
 from core.motion.skeleton import HANDS, JOINT, OFFSETS, OTHER_SIDE, TOES, Poses, tips
@@ -29,8 +28,6 @@ class Traits(NamedTuple):
     """The foot left free; None if the weight ends on both."""
     energy: float
     """Mean joint speed, in metres a count."""
-    count_energy: Floats
-    """(counts,): the same on the way into each count."""
     features: Floats
     """For likeness by Euclidean distance; each is about 0 to 1, and the same to either side."""
     first_pose: Floats
@@ -43,14 +40,10 @@ class Traits(NamedTuple):
     first_contact: NDArray[np.bool_]
     last_contact: NDArray[np.bool_]
     """(2,): whether the left and right feet are on the floor."""
-    travel: Floats
-    """(x, z): the move's own displacement."""
     reach: float
     """The farthest that the body gets from the line that it travels, in metres."""
     extent: tuple[float, float, float, float]
     """The same as a box: least and most x, least and most z."""
-    stride: float
-    """Metres a count that may be added to its travel."""
 
 
 def first_foot(move: Move, mirrored: bool = False) -> Foot | None:
@@ -97,7 +90,6 @@ def traits(move: Move, mirrored: bool = False) -> Traits:
         first_foot(move),
         free_foot(move),
         float(speed.mean()),
-        speed.mean(axis=1),
         _features(move, Poses(*(part[_SAMPLES:] for part in poses)), speed.mean(axis=0)),
         first,
         last - travel,
@@ -105,10 +97,8 @@ def traits(move: Move, mirrored: bool = False) -> Traits:
         velocity[-quarter:].mean(axis=0),
         first[TOES, 1] < 0.04,
         last[TOES, 1] < 0.04,
-        travel[::2],
         float(np.linalg.norm(around, axis=-1).max()),
         (left, right, back, front),
-        stride(move),
     )
 
 
@@ -143,7 +133,6 @@ def _mirrored(move: Move, plain: Traits) -> Traits:
         free_foot=free_foot(move, True),
         first_contact=plain.first_contact[::-1],
         last_contact=plain.last_contact[::-1],
-        travel=plain.travel * _ACROSS[::2],
         extent=(-right, -left, back, front),
         **{name: getattr(plain, name)[OTHER_SIDE] * _ACROSS for name in bodies},
     )

@@ -19,7 +19,7 @@ def test_windows_give_what_the_whole_dance_gives(monkeypatch):
     joints = take.dance.poses(np.arange(int(counts.duration * 30) + 1) / 30).positions[:, 0]
     on_beat = beat_alignment(joint_speed(joints), scored_counts(counts))
     monkeypatch.setattr(measures, "_POSES_AT_ONCE", 37)
-    expected = Measures(0.25, *on_beat, foot_skating(joints[:, TOES]), 0, joints[..., 1].min())
+    expected = Measures(0.25, *on_beat, foot_skating(joints[:, TOES]), 0)
     assert measure(take, counts) == pytest.approx(expected, abs=1e-4)
 
 
@@ -57,5 +57,5 @@ def test_measuring_can_be_cancelled():
 
 
 def test_the_table_words_every_metric():
-    assert set(Measures._fields) - METRICS.keys() == {"lowest_joint"}
+    assert set(Measures._fields) <= METRICS.keys()
     assert [METRICS["foot_skating"].text(value) for value in (0.0123, None)] == ["1.2%", "–"]

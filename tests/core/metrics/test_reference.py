@@ -6,7 +6,7 @@ from core.capture.capture import load_capture
 from core.metrics import autoencoder
 from core.metrics.clips import described
 from core.metrics.distances import fid
-from core.metrics.reference import load_reference, piece_of
+from core.metrics.reference import features_of, load_reference, piece_of
 from core.motion.geometry import about
 from core.motion.skeleton import Poses
 from core.score.line import LineDance
@@ -23,6 +23,10 @@ def reference(folder):
     return load_reference(folder)
 
 
+def fid_of(reference, take):
+    return fid(features_of(take), reference.real)
+
+
 def test_clips_say_nothing_of_place_or_heading():
     turn = about(1, np.array(2.5))
     moved = Poses(danced().positions @ turn.T + (3, 0, -2), turn @ danced().rotations)
@@ -34,21 +38,23 @@ def test_the_floor_is_under_the_ceilings(reference):
 
 
 def test_the_same_dancing_is_nearer_than_other_dancing(reference):
-    same, other = (reference.fid(library_take(keys * 4)[0]) for keys in (JAZZ, ("pirouette", "running-man")))
+    same, other = (
+        fid_of(reference, library_take(keys * 4)[0]) for keys in (JAZZ, ("pirouette", "running-man"))
+    )
     assert 3 * same < other
 
 
 def test_a_take_with_no_clip_has_no_fid(reference):
     take = library_take(("step-touch",))[0]
-    assert reference.fid(take) is None
-    assert reference.fid(take.but(dance=LineDance(times=(0, 9), states=(0,), state_count=2))) is None
+    assert fid_of(reference, take) is None
+    assert fid_of(reference, take.but(dance=LineDance(times=(0, 9), states=(0,), state_count=2))) is None
 
 
 def test_without_a_folder_the_reference_is_the_dancers_that_ship():
     usual = load_reference()
     assert usual.explained > 0.6
     assert 0 < 5 * usual.floor < min(usual.frozen, usual.shuffled)
-    assert usual.floor < usual.fid(library_take(JAZZ * 4)[0])
+    assert usual.floor < fid_of(usual, library_take(JAZZ * 4)[0])
 
 
 def test_real_dancers_are_near_the_reference_that_ships(shared):

@@ -45,10 +45,9 @@ def speed(score, *spans):
 def test_a_trio_dances_every_count_on_its_feet_and_not_as_clones():
     trio = take(dancers=3)
     assert covered(trio.score, trio.score.entries)[0].all()
-    measures = measure(trio, SONG.counts)
-    assert measures.foot_skating < 0.03
-    assert measures.lowest_joint > -0.01
+    assert measure(trio, SONG.counts).foot_skating < 0.03
     bodies = joints(trio.score, 0, 32)
+    assert bodies[..., 1].min() > -0.01
     assert np.linalg.norm(bodies[:, 0] - bodies[:, 1:].swapaxes(0, 1), axis=-1).mean(axis=(1, 2)).min() > 0.05
     assert all(np.greater(flow(bodies[:, 0], 120), np.multiply(REAL_HIP_HOP[0], 2 / 3)))
     names = [move.name for move in trio.score.moves.values()]

@@ -12,6 +12,7 @@ from core.base.limits import MAX_MOVE_FILE_BYTES, MAX_MOVES_IN_FILE
 from core.base.places import RESOURCES
 from core.motion.engine.cell import Cell, Row
 from core.motion.engine.performance import Performance
+from core.motion.engine.route import stride
 from core.motion.engine.traits import free_foot, traits
 from core.motion.moves.channels import LAYERS, pack, unpack
 from core.motion.moves.library import built_in, library, read_moves
@@ -142,11 +143,11 @@ def test_traits_follow_the_footwork_and_mirror():
     plain, other = traits(vine), traits(vine, True)
     assert (plain.first_foot, plain.free_foot, other.first_foot) == ("right", "left", "left")
     assert free_foot(vine, counts=2) == "right"
-    assert plain.travel[0] == -other.travel[0] == -1
+    assert vine.travel[0] == -1
     assert plain.first_pose[0, 0] == -other.first_pose[0, 0] < 0
     energies = [traits(library()[key]).energy for key in ("freeze", "groove", "grapevine", "grand-jete")]
     assert energies == sorted(energies)
-    assert traits(library()["groove"]).stride == 0 < plain.stride < traits(library()["walk"]).stride
+    assert stride(library()["groove"]) == 0 < stride(vine) < stride(library()["walk"])
 
 
 def test_half_time_is_the_same_move_at_half_the_speed():
