@@ -36,7 +36,7 @@ _COLUMNS = (
     "collisions",
     "beat_alignment_librosa",
 )
-Row = list[str | int | float | None]
+TableRow = list[str | int | float | None]
 
 
 class Result(NamedTuple):
@@ -57,18 +57,18 @@ class Comparison:
     """A line for each song, or method on a song, that gave no result."""
     reference: Reference
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TableRow]:
         """A row for each song and method. A song is named by its file, or its path if two share a name."""
         names = [song.name for song in {result.song for result in self.results}]
-        rows: list[Row] = [["song", "method", *_COLUMNS, "fid"]]
+        rows: list[TableRow] = [["song", "method", *_COLUMNS, "fid"]]
         for result in self.results:
             name = result.song.name if names.count(result.song.name) == 1 else str(result.song)
             rows.append([readable(name), result.method, *self._measures([result])[: len(rows[0]) - 2]])
         return rows
 
-    def means(self) -> list[Row]:
+    def means(self) -> list[TableRow]:
         """A row for each method, whose FID pools its clips, then the reference's floor and ceilings."""
-        rows: list[Row] = [["method", "songs", *_COLUMNS, "fid", "diversity"]]
+        rows: list[TableRow] = [["method", "songs", *_COLUMNS, "fid", "diversity"]]
         for method in self.methods:
             if results := [result for result in self.results if result.method == method]:
                 rows.append([method, len(results), *self._measures(results)])

@@ -1,4 +1,4 @@
-"""The one training loop."""
+"""The training loop of the learned composer and the autoencoder."""
 
 import time
 from collections.abc import Callable, Iterator

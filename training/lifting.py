@@ -17,6 +17,7 @@ from core.analysis.cache import cached_analysis
 from core.audio.decode import load_song
 from core.base import disk_cache
 from core.base.arrays import Floats, smoothed
+from core.base.weights import save_weights
 from core.capture.capture import Capture, load_capture
 from core.capture.film import lifting
 from core.capture.film.lifting import BONES, JOINTS, REACHES, Lifted, View
@@ -229,7 +230,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=9000)
     arguments = parser.parse_args()
     weights = train(dances(arguments.shared), arguments.steps)
-    np.savez(lifting.WEIGHTS, **{name: np.asarray(values, np.float16) for name, values in weights.items()})
+    save_weights(weights, lifting.WEIGHTS)
 
 
 if __name__ == "__main__":

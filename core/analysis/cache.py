@@ -1,6 +1,5 @@
 """Analyses kept on disk by the sound's content."""
 
-import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -41,7 +40,7 @@ def cached_analysis(song: Song, *, tracker: Tracker = "builtin", progress: Progr
 
 @cache
 def _recipe() -> str:
-    """Changes with the code that analyses, so that no version number has to be remembered."""
     core = Path(__file__).parents[1]
-    sources = sorted([*core.glob("analysis/*.py"), *core.glob("counts/*.py"), core / "audio/spectrum.py"])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    return disk_cache.recipe(
+        [*core.glob("analysis/*.py"), *core.glob("counts/*.py"), core / "audio/spectrum.py"]
+    )

@@ -1,6 +1,8 @@
 """Arrays kept on disk between runs, within a bound. Anything in it can be made again."""
 
+import hashlib
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,11 @@ from core.base.limits import MAX_CACHE_BYTES
 from core.base.places import cache_folder
 
 Arrays = dict[str, NDArray[Any]]
+
+
+def recipe(sources: Iterable[Path]) -> str:
+    """For a key. It changes with the files that make the arrays, so no version has to be remembered."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
 
 
 def fetch(key: str) -> Arrays | None:

@@ -13,8 +13,8 @@ import numpy as np
 from core.base.arrays import Floats
 from core.capture.bvh_reader import Joint, Unusable
 from core.capture.geometry import length
+from core.motion.moves.channels import SIDES
 
-SIDES = ("left", "right")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CONTROLS = {"ik", "pole", "target"}
 _JAPANESE = {"左": "left", "右": "right", "手首": "wrist", "足首": "ankle", "つま先": "toe", "頭": "head"}
@@ -24,7 +24,7 @@ _RIGIDITY = 10
 """A bone that bends 7% short is as unlikely as one of half the length."""
 
 
-class Limb(NamedTuple):
+class LimbJoints(NamedTuple):
     """Indices of the shoulder, elbow and wrist, or of the hip, knee and ankle."""
 
     root: int
@@ -38,8 +38,8 @@ class Anatomy(NamedTuple):
     pelvis: int
     chest: int
     head: int
-    arms: tuple[Limb, Limb]
-    legs: tuple[Limb, Limb]
+    arms: tuple[LimbJoints, LimbJoints]
+    legs: tuple[LimbJoints, LimbJoints]
     """Left, then right."""
 
     @property
@@ -84,7 +84,9 @@ def _named(names: list[str], parts: str, side: str) -> int:
     raise Unusable(f"it needs a whole body, and no joint is named as a {side} {part} (such as {examples})")
 
 
-def _limbs(joints: list[Joint], names: list[str], places: Floats, ends: str) -> tuple[int, tuple[Limb, Limb]]:
+def _limbs(
+    joints: list[Joint], names: list[str], places: Floats, ends: str
+) -> tuple[int, tuple[LimbJoints, LimbJoints]]:
     """The joint that both arms or both legs hang from, and the limbs."""
     lines = [lineage(joints, _named(names, ends, side)) for side in SIDES]
     fork, limbs = max(set(lines[0]) & set(lines[1])), []
@@ -97,7 +99,7 @@ def _limbs(joints: list[Joint], names: list[str], places: Floats, ends: str) -> 
         ]
         toes = [index for index in below if re.search("toe|ball", names[index])]
         middle, root = _bends(places[chain])
-        limbs.append(Limb(chain[root], chain[middle], end, next(iter(toes + below), None)))
+        limbs.append(LimbJoints(chain[root], chain[middle], end, next(iter(toes + below), None)))
     return fork, (limbs[0], limbs[1])
 
 

@@ -5,12 +5,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.arrays import Floats
+from core.base.arrays import Floats, runs
 from core.motion.engine.solver import SIDED, SIDED_ROTATION, STANDING, collarbone_lift
 from core.motion.geometry import ARM, LEG, UPRIGHT, Limb, about, clamp, dot, unit
 from core.motion.moves.channels import SIDES, pack
 from core.motion.moves.move import Move, Step
-from core.motion.skeleton import JOINT, Poses
+from core.motion.skeleton import JOINT, TOES, Poses
 
 RATE = 16
 """Samples a count."""
@@ -50,7 +50,7 @@ def captured_move(
         sided = Poses(local * SIDED[foot], rotations * SIDED_ROTATION[foot])
         tracks[f"{side}_arm"] = _arm(sided, side.title())
         tracks[f"{side}_leg"], tracks[f"{side}_foot"] = _leg(sided, side.title())
-    toes = positions[:, [JOINT["LeftToeBase"], JOINT["RightToeBase"]], ::2]
+    toes = positions[:, TOES, ::2]
     stance, steps = _footfalls(toes, contacts, times, counts)
     return Move(
         counts=counts,
@@ -132,9 +132,8 @@ def _footfalls(
     stance, steps = toes[RATE].round(3).tolist(), []
     feet: tuple[Literal[0, 1], ...] = (0, 1)
     for foot in feet:
-        edges = np.flatnonzero(np.diff(contacts[:, foot], prepend=False, append=False))
         left_at = -0.5
-        for first, end in edges.reshape(-1, 2):
+        for first, end in runs(contacts[:, foot]):
             x, z = toes[first:end, foot].mean(axis=0).round(3).tolist()
             if first < RATE <= end - 1:
                 stance[foot] = [x, z]

@@ -3,11 +3,11 @@
 import numpy as np
 
 from core.base.arrays import Floats, runs
-from core.capture.anatomy import SIDES
 from core.capture.as_move import RATE
 from core.capture.geometry import headings, length
 from core.capture.phrases import Phrase
 from core.motion.geometry import about
+from core.motion.moves.channels import SIDES
 from core.motion.moves.move import Role
 from core.motion.skeleton import HANDS, JOINT, TOES
 

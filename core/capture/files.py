@@ -70,7 +70,7 @@ def made_from_each(
         part = progress.part(index / len(files), (index + 1) / len(files))
         part.report(0, f"Importing {one_line(file.name)}")
         try:
-            key = f"{kind}-{named_tempo(file)}-{_digest(file)}-{recipe()}"
+            key = f"{kind}-{named_tempo(file)}-{_digest(file)}-{_recipe()}"
             if (arrays := disk_cache.fetch(key)) is None:
                 disk_cache.store(key, arrays := make(file, part))
             made[file] = arrays
@@ -113,11 +113,9 @@ def one_line(name: str) -> str:
 
 
 @cache
-def recipe() -> str:
-    """Changes with the code that imports, so that no version number has to be remembered."""
+def _recipe() -> str:
     core = Path(__file__).parents[1]
-    sources = sorted(path for part in ("capture", "motion") for path in core.glob(f"{part}/**/*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    return disk_cache.recipe([*core.glob("capture/**/*.py"), *core.glob("motion/**/*.py")])
 
 
 def _digest(path: Path) -> str:

@@ -3,10 +3,12 @@
 from math import sqrt
 from typing import Any
 
+import numpy as np
+
 from core.capture.as_move import captured_move
 from core.capture.cues import cues, role
 from core.capture.phrases import Phrase
-from core.motion.moves.move import Move
+from core.motion.moves.move import TEMPOS, Move
 
 
 def phrase_move(phrase: Phrase, **fields: Any) -> Move:
@@ -20,6 +22,6 @@ def phrase_move(phrase: Phrase, **fields: Any) -> Move:
         cues=cues(phrase),
         own_arms=True,
         # Beyond these, half or double time is nearer to how it was danced.
-        tempo=(max(round(phrase.tempo / sqrt(2)), 20), round(phrase.tempo * sqrt(2))),
+        tempo=np.clip([phrase.tempo / sqrt(2), phrase.tempo * sqrt(2)], *TEMPOS).round().tolist(),
         **fields,
     )

@@ -9,11 +9,11 @@ import numpy as np
 
 from core.base.arrays import Floats, smoothed
 from core.base.progress import SILENT, Progress
-from core.capture.anatomy import Limb
+from core.capture.anatomy import LimbJoints
 from core.capture.geometry import X, Y, Z, aiming, inverse, length, nearest_rotations, turned
 from core.capture.source import Source
 from core.motion.geometry import about, cross, dot, unit
-from core.motion.skeleton import JOINT, NAMES, Poses, posed
+from core.motion.skeleton import FEET, NAMES, Poses, posed
 
 _MESSAGE = "Fitting the capture to the body"
 _JITTER_SECONDS = 0.012
@@ -121,7 +121,9 @@ def _blend(first: Floats, second: Floats, share: float) -> Floats:
     return nearest_rotations(first * (1 - share) + second * share)
 
 
-def _limb(source: Source, limb: Limb, trunk: Floats, axis: Floats, hinge: Floats) -> tuple[Floats, Floats]:
+def _limb(
+    source: Source, limb: LimbJoints, trunk: Floats, axis: Floats, hinge: Floats
+) -> tuple[Floats, Floats]:
     """The upper and the lower bone, which at rest lie along `axis` and bend about `hinge`."""
     root, middle, end = (source.places[joint] for joint in limb[:3])
     upper, lower = unit(middle - root), unit(end - middle)
@@ -135,14 +137,14 @@ def _limb(source: Source, limb: Limb, trunk: Floats, axis: Floats, hinge: Floats
     return aiming(axis, hinge, upper, hinges), aiming(axis, hinge, lower, hinges)
 
 
-def _collarbone(source: Source, arm: Limb, chest: Floats, sign: int) -> Floats:
+def _collarbone(source: Source, arm: LimbJoints, chest: Floats, sign: int) -> Floats:
     """It shrugs as the capture's shoulder leaves its usual place."""
     shoulder = turned(inverse(chest), source.places[arm.root] - source.places[source.body.chest])
     shrug = np.clip(shoulder - np.median(shoulder, axis=0), -0.05, 0.05)
     return chest @ aiming(sign * X, Y, sign * 0.135 * X + shrug, Y)
 
 
-def _hand(source: Source, arm: Limb, forearm: Floats) -> Floats:
+def _hand(source: Source, arm: LimbJoints, forearm: Floats) -> Floats:
     """Wrists are the noisiest part of a capture, so the hand is drawn toward the line of the forearm."""
     captured = source.turns[arm.end]
     usual = nearest_rotations((inverse(captured) @ forearm).mean(axis=0))
@@ -151,7 +153,7 @@ def _hand(source: Source, arm: Limb, forearm: Floats) -> Floats:
     return forearm @ nearest_rotations(wrist + 0.5 * np.eye(3))
 
 
-def _foot(source: Source, leg: Limb, shin: Floats) -> Floats:
+def _foot(source: Source, leg: LimbJoints, shin: Floats) -> Floats:
     """The sole is found from the frames in which the foot stands flat: low, under an upright shin."""
     ankle, captured = source.places[leg.end], source.turns[leg.end]
     height = ankle[:, 1] + 0.3 * np.maximum(0.85 - shin[:, 1, 1], 0)
@@ -169,7 +171,7 @@ def _foot(source: Source, leg: Limb, shin: Floats) -> Floats:
 
 def _hips(source: Source, rotations: Floats) -> Floats:
     """Where the hips must be for the lower foot to follow the capture's, whatever the proportions."""
-    ours = posed(np.zeros(3), rotations).positions[:, [JOINT["LeftFoot"], JOINT["RightFoot"]]]
+    ours = posed(np.zeros(3), rotations).positions[:, FEET]
     theirs = np.stack([source.places[leg.end] for leg in source.body.legs], axis=1)
     left = 0.5 + 0.5 * np.tanh((theirs[:, 1, 1] - theirs[:, 0, 1]) / 0.1)[:, None]
     wanted = (theirs - ours)[:, 0] * left + (theirs - ours)[:, 1] * (1 - left)

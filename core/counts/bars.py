@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from core.audio.song import Samples
 from core.base.viterbi import best_path
-from core.counts.cues import RATE, Cues, means, peaks_at, sharpened, smoothed, unit
+from core.counts.cues import RATE, Cues, means, peaks_at, running_mean, sharpened, unit
 from core.counts.grid import Indices, Times, halved
 
 _ODD_BAR = 14.0
@@ -101,8 +101,8 @@ def as_counted(cues: Cues, beats: Times) -> Times:
 
 def standard(values: Samples) -> Samples:
     """In standard deviations from the rows around."""
-    centred = values - smoothed(values, 16)
-    power = smoothed(centred**2, 32)
+    centred = values - running_mean(values, 16)
+    power = running_mean(centred**2, 32)
     return np.clip(centred / np.sqrt(power + 0.2 * power.mean(axis=0) + 1e-9), -3, 3)
 
 

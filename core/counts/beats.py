@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.audio.song import Samples
 from core.base.progress import SILENT, Progress
 from core.base.viterbi import best_path
-from core.counts.cues import RATE, Cues, peaks_at, sharpened, smoothed
+from core.counts.cues import RATE, Cues, peaks_at, running_mean, sharpened
 from core.counts.grid import Indices, Times, nearest
 from core.counts.tempo import DIVISIONS, Stretch
 
@@ -33,7 +33,7 @@ _NEAR = 0.12
 
 def find_beats(cues: Cues, stretch: Stretch, progress: Progress = SILENT) -> Times:
     """The beats, in seconds from the start of `cues`, which are the stretch's own."""
-    strength = _scaled(smoothed(sharpened(cues.onsets).mean(axis=1), 1))
+    strength = _scaled(running_mean(sharpened(cues.onsets).mean(axis=1), 1))
     clock = follow(_blind(strength, stretch), stretch.periods, progress.part(0, 0.5))
     lengths = np.append(np.diff(clock), stretch.periods[-1])[:, None]
     ticks = clock[:, None] + lengths * _PHASES
@@ -86,7 +86,7 @@ def _slip_costs(clock: Indices) -> NDArray[np.float64]:
     padded = np.pad(clock, 8, mode="reflect", reflect_type="odd")
     spans = padded[8:] - padded[:-8]
     gained = 8 * np.abs(spans[8:] / np.maximum(spans[:-8], 1) - 1)
-    return np.interp(smoothed(gained, 4), [0.05, 0.2], [_STEADY_SLIP, _SHAKY_SLIP])
+    return np.interp(running_mean(gained, 4), [0.05, 0.2], [_STEADY_SLIP, _SHAKY_SLIP])
 
 
 def _scaled(values: Samples) -> Samples:

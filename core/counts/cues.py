@@ -91,7 +91,7 @@ def listen(mono: Samples, progress: Progress = SILENT) -> Cues:
         # Drums and hiss lift all semitones alike; a note stands above its neighbours.
         block = slice(first // _NOTE_STRIDE, block.stop // _NOTE_STRIDE)
         heard = np.log1p(3 * notes[block])
-        notes[block] = np.maximum(heard - smoothed(heard.T, 4).T, 0)
+        notes[block] = np.maximum(heard - running_mean(heard.T, 4).T, 0)
         progress.report(0.9 + 0.1 * first / len(timbre), "Listening")
     # An excerpt starts from nothing, which is no stronger a beat than any other.
     onsets[:3] = np.minimum(onsets[:3], np.quantile(onsets[:_FRAMES_AT_ONCE], 0.98, axis=0))
@@ -105,7 +105,7 @@ def means(values: NDArray[np.floating], edges: ArrayLike) -> Samples:
     return (sums / np.maximum(np.diff(bounds), 1)[:, None]).astype(np.float32)
 
 
-def smoothed(values: NDArray[np.floating], reach: int) -> Samples:
+def running_mean(values: NDArray[np.floating], reach: int) -> Samples:
     """The mean of each row and the `reach` rows to either side."""
     sums = np.cumsum(np.concatenate([np.zeros_like(values[:1]), values]), axis=0, dtype=np.float64)
     index = np.arange(len(values))
@@ -115,8 +115,8 @@ def smoothed(values: NDArray[np.floating], reach: int) -> Samples:
 
 def sharpened(rises: Samples) -> Samples:
     """(frames, registers): rises above their surroundings, about as strong in soft passages as in loud."""
-    peaks = np.maximum(rises - smoothed(rises, 12), 0)
-    power = smoothed(peaks**2, round(3 * RATE))
+    peaks = np.maximum(rises - running_mean(rises, 12), 0)
+    power = running_mean(peaks**2, round(3 * RATE))
     return peaks / np.sqrt(power + 0.1 * power.mean(axis=0) + 0.1 * power.mean() + 1e-12)
 
 

@@ -9,7 +9,7 @@ from core.audio.spectrum import FRAME_RATE
 from core.audio.spectrum import RATE as SAMPLE_RATE
 from core.base.model import Span
 from core.counts.beats import evened, follow
-from core.counts.cues import RATE, listen, sharpened, smoothed
+from core.counts.cues import RATE, listen, running_mean, sharpened
 from core.counts.grid import Times, covering, even_grid, halved, nearest
 
 _PHASES = 48
@@ -31,7 +31,7 @@ def fitted_beats(
     """
     start, duration = span[0], span[1] - span[0]
     times = start + np.arange(int(duration * RATE) + 1) / RATE
-    rises = np.maximum(accents - smoothed(accents, 6), 0)
+    rises = np.maximum(accents - running_mean(accents, 6), 0)
     strength = np.interp(times, np.arange(len(rises)) / FRAME_RATE + _LEAD, rises).astype(np.float32)
     strength /= strength.std() + 1e-9
 

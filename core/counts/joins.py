@@ -7,7 +7,7 @@ steady pattern of lags gives way to another steady one. Music in free time has n
 import numpy as np
 
 from core.audio.song import Samples
-from core.counts.cues import RATE, Cues, means, smoothed, unit
+from core.counts.cues import RATE, Cues, means, running_mean, unit
 from core.counts.grid import Indices
 
 STRIDE = 128
@@ -27,7 +27,7 @@ _REACH = round(9 * RATE)
 
 def find_joins(cues: Cues, pulses: Samples, repeats: Samples) -> list[int]:
     """Frames, in multiples of four. `repeats` (rows, lags) is the autocorrelation of `pulses`."""
-    patterns = smoothed(repeats[:, _LAGS], 1)
+    patterns = running_mean(repeats[:, _LAGS], 1)
     patterns = unit(patterns - patterns.mean(axis=1, keepdims=True), 0.1)
     rows = np.arange(_FAR - 1, len(patterns) - _FAR + 1)
     sides = patterns[np.clip(rows + np.array([[-_FAR], [-_NEAR], [_NEAR], [_FAR]]), 0, len(patterns) - 1)]

@@ -12,7 +12,7 @@ _LIFT = 1.0
 """Decibels by which a chorus usually stands above its verse."""
 
 
-class Heard(NamedTuple):
+class Measured(NamedTuple):
     """A section, or all the sections with one label."""
 
     label: str
@@ -25,7 +25,7 @@ def letters(index: int) -> str:
     return (letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
 
 
-def section_names(sections: Sequence[Heard]) -> list[str]:
+def section_names(sections: Sequence[Measured]) -> list[str]:
     """Intro, Verse 1, Chorus 1 and so on. One whose part is unclear is named by its label: Section B2."""
     labels, whole = [section.label for section in sections], _together(sections)
     roles = _roles(sections) if whole.seconds < LONGEST_SONG else {}  # A mix has no one chorus.
@@ -53,7 +53,7 @@ def section_names(sections: Sequence[Heard]) -> list[str]:
     return _numbered(kinds)
 
 
-def _roles(sections: Sequence[Heard]) -> dict[str, str]:
+def _roles(sections: Sequence[Measured]) -> dict[str, str]:
     """By label. The chorus is the loudest music that comes back, and the verse is what leads to it."""
     order = [label for label, _ in groupby(section.label for section in sections)]
     visits, whole = Counter(order), _together(sections)
@@ -79,9 +79,9 @@ def _roles(sections: Sequence[Heard]) -> dict[str, str]:
     return roles
 
 
-def _together(sections: Sequence[Heard]) -> Heard:
+def _together(sections: Sequence[Measured]) -> Measured:
     seconds = sum(section.seconds for section in sections)
-    return Heard(sections[0].label, seconds, sum(s.decibels * s.seconds for s in sections) / seconds)
+    return Measured(sections[0].label, seconds, sum(s.decibels * s.seconds for s in sections) / seconds)
 
 
 def _numbered(kinds: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from core.counts.cues import RATE, Cues, means
 from core.counts.grid import Indices, Times, first_one, from_one, numbered
 from core.counts.likeness import compare_bars
 from core.counts.model import Counts, Section
-from core.counts.naming import Heard, letters, section_names
+from core.counts.naming import Measured, letters, section_names
 from core.counts.parts import Bars
 from core.counts.sections import find_sections
 
@@ -75,8 +75,10 @@ def _ones(starts: Indices, odd: NDArray[np.bool_], evidence: Samples) -> list[in
 
 def _named(cues: Cues, edges: Times, groups: list[int]) -> tuple[Section, ...]:
     loudness = 20 * np.log10(means(cues.levels, edges * RATE) + 1e-3).mean(axis=1)
-    heard = [Heard(*section) for section in zip(map(letters, groups), np.diff(edges), loudness, strict=True)]
+    measured = [
+        Measured(*section) for section in zip(map(letters, groups), np.diff(edges), loudness, strict=True)
+    ]
     return tuple(
         Section(start=start, label=section.label, name=name)
-        for start, section, name in zip(edges[:-1], heard, section_names(heard), strict=True)
+        for start, section, name in zip(edges[:-1], measured, section_names(measured), strict=True)
     )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.audio.song import Samples
-from core.counts.cues import smoothed, unit
+from core.counts.cues import running_mean, unit
 from core.counts.grid import Indices
 from core.counts.likeness import Likeness
 
@@ -129,7 +129,7 @@ def _groups(likeness: Likeness, starts: Indices) -> list[int]:
             fit = by_lag[start : start + shorter, reach + starts[other] - start].mean()
             match[one, other] = match[other, one] = fit * min(1, 0.6 + 0.6 * shorter / longer)
     usual = by_lag.sum() / max(np.count_nonzero(by_lag), 1)
-    repeated = np.quantile(smoothed(by_lag, 3).max(axis=1), 0.6)
+    repeated = np.quantile(running_mean(by_lag, 3).max(axis=1), 0.6)
     needed = max(usual + _SAME * (repeated - usual), _NEVER_SAME)
     groups = np.arange(len(starts))
     for one, two in sorted(np.argwhere(np.triu(match) > needed).tolist(), key=lambda pair: -match[*pair]):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.audio.song import Samples
 from core.base.progress import SILENT, Progress
 from core.base.viterbi import best_path
-from core.counts.cues import RATE, Cues, sharpened, smoothed
+from core.counts.cues import RATE, Cues, running_mean, sharpened
 from core.counts.grid import Times
 from core.counts.joins import STRIDE, find_joins
 
@@ -50,9 +50,9 @@ class Stretch(NamedTuple):
 
 def find_tempo(cues: Cues, progress: Progress = SILENT) -> tuple[list[Stretch], float]:
     """The song's stretches, and how well its clearer half repeats: 0.02 for noise, 0.6 for a drum machine."""
-    pulses = smoothed(sharpened(cues.onsets), 1)
+    pulses = running_mean(sharpened(cues.onsets), 1)
     progress.report(0, _MESSAGE)
-    pulses -= smoothed(pulses, round(RATE))
+    pulses -= running_mean(pulses, round(RATE))
     repeats = _repeats(pulses, progress)
     joins = find_joins(cues, pulses, repeats)
     stretches, clarities = [], []
@@ -79,7 +79,7 @@ def _stretches(repeats: Samples, start: int, stop: int) -> tuple[list[Stretch], 
     # Measured up from the trough beside the beat, since centred onsets correlate below zero there.
     floor = np.minimum(heard(1 / 8, 7 / 8).min(axis=1, keepdims=True), 0)
     divisions = (heard(*(1 - DIVISIONS)) - floor) / (np.maximum(heard(1), 0.05) - floor)
-    divisions = np.clip(smoothed(divisions, 2), 0, 1)
+    divisions = np.clip(running_mean(divisions, 2), 0, 1)
 
     window = np.minimum((np.arange(stop - start) + STRIDE // 2) // STRIDE, len(path) - 1)
     jumps = np.flatnonzero(np.abs(np.diff(_OCTAVES[path])) > _WIDEST_BEND) * STRIDE + STRIDE // 2
@@ -103,7 +103,7 @@ def has_pulse(cues: Cues, beats: Times, clarity: float) -> bool:
     if len(beats) < _FEWEST_BEATS:
         return False
     rises = cues.onsets.mean(axis=1)[4:-4]
-    starkness = float(np.maximum(rises - smoothed(rises, 12), 0).std())
+    starkness = float(np.maximum(rises - running_mean(rises, 12), 0).std())
     gaps = np.diff(beats)
     even = np.mean(np.abs(gaps / np.median(gaps) - 1)) < 0.02
     return starkness > _FAINTEST and clarity > (_CHANCE + min(starkness, 0.25) / 2) * (0.7 if even else 1)

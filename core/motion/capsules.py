@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.arrays import Floats
-from core.motion.skeleton import JOINT, TIPS, Poses
+from core.motion.skeleton import JOINT, TIPS, Poses, tips
 
 _POINT = JOINT | {f"{name}Tip": len(JOINT) + index for index, name in enumerate(TIPS)}
 _SIDE = [
@@ -38,9 +38,7 @@ class Contacts(NamedTuple):
 
 def capsules(poses: Poses) -> Floats:
     """(..., capsules, 2, 3): both ends of every capsule's axis, in the order of `RADII`."""
-    joints = [JOINT[name] for name in TIPS]
-    reaches = np.einsum("...jab,jb->...ja", poses.rotations[..., joints, :, :], list(TIPS.values()))
-    points = np.concatenate([poses.positions, poses.positions[..., joints, :] + reaches], axis=-2)
+    points = np.concatenate([poses.positions, tips(poses)], axis=-2)
     return points.astype(np.float32)[..., _ENDS, :]
 
 

@@ -10,7 +10,7 @@ from core.base.arrays import Floats
 from core.motion.engine.cell import Cell, Row
 from core.motion.engine.performance import Performance
 from core.motion.moves.move import Move
-from core.motion.skeleton import JOINT, Poses
+from core.motion.skeleton import FEET, HANDS, Poses
 from core.score.floor.plan import OPEN
 from core.score.model import Score
 from core.score.parts import TICKS, Entry
@@ -21,8 +21,7 @@ _SQUEEZES = ((1.0, False), (0.8, False), (1.0, True), (0.65, True))
 _RATE, _BLOCK, _MOST_IN_BLOCKS = 60, 30, 8
 """A small cast is posed half a second at once, for little more than one pose costs."""
 _TRACE_RATE, _TRACE_BLOCK = 24, 96
-_HANDS = [JOINT["LeftHand"], JOINT["RightHand"]]
-_LIMB_ENDS = [*_HANDS, JOINT["LeftFoot"], JOINT["RightFoot"]]
+_LIMB_ENDS = [*HANDS, *FEET]
 
 
 def cell_of(entry: Entry, place: complex = 0j) -> Cell:
@@ -99,6 +98,6 @@ def _trace(score: Score, block: int) -> Floats:
     times = (block * _TRACE_BLOCK + np.arange(_TRACE_BLOCK + 1)) / _TRACE_RATE
     joints = perform(score).poses(times, [0]).positions[:, 0]
     hips = joints[:, 0, ::2]
-    height = joints[:, _HANDS, 1].mean(-1)
+    height = joints[:, HANDS, 1].mean(-1)
     spread = np.linalg.norm(joints[:, _LIMB_ENDS, ::2] - hips[:, None], axis=-1).mean(-1)
     return np.column_stack([0.5 + 0.5 * np.tanh(2 * (height + spread - 1.55)), hips])

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.arrays import Floats, runs
 from core.base.model import Span
-from core.capture.files import one_line
+from core.capture.files import FASTEST, SLOWEST, one_line
 from core.capture.film.film import Film
 from core.capture.film.hearing import Place
 from core.capture.film.unseen import is_seen
@@ -104,7 +104,7 @@ def filmed_moves(
         phrase = cutter.phrase(first, after - first)
         called = f"{name} {number}" if phrases[1:] else name
         move = phrase_move(
-            phrase._replace(tempo=float(np.clip(phrase.tempo / counting.speed, 30, 280))),
+            phrase._replace(tempo=float(np.clip(phrase.tempo / counting.speed, SLOWEST, FASTEST))),
             front=0.0,
             key=FILMED + "-".join(called.casefold().split()),
             name=called,

@@ -170,6 +170,6 @@ def cache_key(video: Video, kind: str) -> str:
 
 @cache
 def _recipe() -> str:
-    """Changes with the code that watches."""
-    files = (Path(__file__).with_name(f"{name}.py") for name in ("video", "blazepose", "watching"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return disk_cache.recipe(
+        Path(__file__).with_name(f"{name}.py") for name in ("video", "blazepose", "watching")
+    )

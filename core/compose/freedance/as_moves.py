@@ -1,16 +1,15 @@
 """Decoded frames as ordinary moves, with their feet on the floor and cues to teach them by."""
 
 import hashlib
-from math import sqrt
 
 import numpy as np
 
 from core.base.arrays import Floats, smoothed
 from core.capture import as_move
 from core.capture.capture import Capture
-from core.capture.cues import cues, role
 from core.capture.floor import Flags, grounded, planted
 from core.capture.geometry import length
+from core.capture.phrase_move import phrase_move
 from core.capture.phrases import Phrase
 from core.compose.freedance.frames import FACING, RATE, TRAVEL, poses_of
 from core.motion.moves.channels import pack, unpack
@@ -65,29 +64,16 @@ def learned_move(
     times = (first - 1 + np.arange((counts + 1) * as_move.RATE + 1) / as_move.RATE) * period
     contacts, tempo = capture.contacts_at(times), 60 / period
     phrase = Phrase(counts, capture.poses_at(times), _stepping(contacts) if travels else contacts, tempo)
-    kind = role(phrase)
-    slowest, fastest = np.clip([tempo / sqrt(2), tempo * sqrt(2)], 20, 400).round().tolist()
-    move = as_move.captured_move(
-        phrase.poses,
-        phrase.contacts,
-        counts=counts,
-        front=0.0,
-        key=LEARNED,
-        name=f"{_ROLE_WORDS.get(kind) or _manner(phrase)} freestyle {label}",
-        styles=(style,),
-        metre=3 if in_three else 4,
-        role=kind,
-        difficulty=2,
-        cues=cues(phrase),
-        own_arms=True,
-        tempo=(slowest, fastest),
+    move = phrase_move(
+        phrase, front=0.0, key=LEARNED, name=label, styles=(style,), metre=3 if in_three else 4
     )
     # More keys would say nothing more, and double the project's size.
     every = as_move.RATE // RATE
     tracks = {layer: pack(unpack(text, layer)[::every]) for layer, text in move.tracks.items()}
     digest = hashlib.sha256("".join([label, *tracks.values()]).encode()).hexdigest()[:12]
     steps = [step._replace(time=round(float(step.time), 3)) for step in move.steps]
-    return move.but(key=LEARNED + digest, tracks=tracks, steps=steps)
+    name = f"{_ROLE_WORDS.get(move.role) or _manner(phrase)} freestyle {label}"
+    return move.but(key=LEARNED + digest, name=name, difficulty=2, tracks=tracks, steps=steps)
 
 
 def _manner(phrase: Phrase) -> str:

@@ -68,19 +68,19 @@ def _in_one_feel(
 
     line: list[Entry] = []
     notes = fold.mean(brief.heard.rhythm)
-    for piece, found in search(score, fold, terms, brief, quickly=False, progress=progress):
+    for gap, found in search(score, fold, terms, brief, quickly=False, progress=progress):
         entries = []
         for first, (move, rhythm, each, times, _) in found:
             under = entry_at(steps, TICKS * first)
             for count in range(first, first + each * times, each) if move is not _OWN and under else ():
                 assert under
-                heard = notes[piece.step + count - piece.first :][:each].ravel()
+                heard = notes[gap.step + count - gap.first :][:each].ravel()
                 side = under.mirrored != (count > first)
                 timing = rhythm or _borrowed(move, heard, brief)
                 entries.append(
                     Entry(move.key, TICKS * count, TICKS * each, (), "composer", side, under.size, timing)
                 )
-        line += cut(entries, piece.end)
+        line += cut(entries, gap.end)
     return line
 
 

@@ -20,7 +20,7 @@ from core.search.music import StepMusic
 from core.search.problem import one_hot
 
 
-class Piece(NamedTuple):
+class Gap(NamedTuple):
     """Open counts within one eight."""
 
     first: int
@@ -36,7 +36,7 @@ class Fold:
     """`counts` and `steps` pair each open count with its folded step."""
 
     def __init__(self, brief: Brief, ticks: NDArray[np.bool_]) -> None:
-        self.pieces: list[Piece] = []
+        self.gaps: list[Gap] = []
         models: dict[Hashable, int] = {}
         room: list[int] = []
         for eight, turn in zip(brief.heard.eights, brief.form, strict=True):
@@ -47,11 +47,11 @@ class Fold:
                 if (counts := (end + TICKS // 2) // TICKS - first) > 0 and end - begin >= TICKS:
                     step = models.setdefault((turn.material, first, counts), len(room))
                     room += range(counts, 0, -1) if step == len(room) else ()
-                    self.pieces.append(Piece(eight.first + first, counts, origin + end, step, turn))
+                    self.gaps.append(Gap(eight.first + first, counts, origin + end, step, turn))
         self.room = np.array(room, int)
-        """(steps,): the counts left in the piece."""
+        """(steps,): the counts left in the gap."""
         self.opens = np.isin(np.arange(len(room)), list(models.values()))
-        pairs = [(one.first + count, one.step + count) for one in self.pieces for count in range(one.counts)]
+        pairs = [(one.first + count, one.step + count) for one in self.gaps for count in range(one.counts)]
         self.counts, self.steps = np.array(pairs, int).reshape(-1, 2).T
         self.times = np.bincount(self.steps)
         """(steps,): how often each is danced."""
@@ -84,10 +84,10 @@ class Fold:
 
     def rivals(self) -> scipy.sparse.csr_array:
         """(steps, steps), symmetric: 1 between the counts of an eight and those of one danced instead."""
-        olds = {piece.turn.material: piece for piece in self.pieces}
+        olds = {gap.turn.material: gap for gap in self.gaps}
         pairs = [
             (old.step + count, new.step + count)
-            for new in self.pieces
+            for new in self.gaps
             if (old := olds.get(new.turn.instead_of))
             for count in range(min(old.counts, new.counts))
         ]

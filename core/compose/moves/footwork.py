@@ -10,7 +10,7 @@ from core.base.arrays import Floats
 from core.base.progress import SILENT, Progress
 from core.compose.moves.accents import hit_ticks
 from core.compose.moves.brief import Brief
-from core.compose.moves.fold import Fold, Piece
+from core.compose.moves.fold import Fold, Gap
 from core.compose.moves.joins import join_costs
 from core.compose.moves.likeness import like_where_it_returns, move_likeness
 from core.compose.moves.searching import Terms, insist, leaning, search
@@ -76,19 +76,19 @@ def _in_one_feel(
     terms = _terms(score, fold, voice, brief, known)
     danced = {*score.moves, *(entry.move for entry in voice.beside)}
     insist([key for key in brief.repertoire.featured if key not in danced and not voice.others], fold, terms)
-    pieces = search(
+    gaps = search(
         score, fold, terms, brief, quickly=bool(voice.others) or not brief.listens, progress=progress
     )
     travelling = floor_demands(score)[1] >= _TRAVELLING
 
     line: list[Entry] = []
     first_sides: dict[int, bool] = {}
-    for piece, tokens in pieces:
-        entries = _unfolded(piece, tokens, brief, known, travelling)
+    for gap, tokens in gaps:
+        entries = _unfolded(gap, tokens, brief, known, travelling)
         start = entries[0].start
         before = line[-1] if line and start - line[-1].end < TICKS else entry_at(voice.beside, start - 1)
-        # A whole piece goes to one side or the other, as the form would have it unless the feet say no.
-        wanted = first_sides.get(piece.step, piece.turn.other_side) != piece.turn.other_side
+        # A whole gap goes to one side or the other, as the form would have it unless the feet say no.
+        wanted = first_sides.get(gap.step, gap.turn.other_side) != gap.turn.other_side
         after = entry_at(voice.beside, entries[-1].end)
         options = [
             [one._replace(mirrored=one.mirrored != side) for one in entries] for side in (wanted, not wanted)
@@ -100,7 +100,7 @@ def _in_one_feel(
                 + bool(after and stumbles(each[-1], after, known))
             ),
         )
-        first_sides.setdefault(piece.step, chosen[0].mirrored != piece.turn.other_side)
+        first_sides.setdefault(gap.step, chosen[0].mirrored != gap.turn.other_side)
         line += chosen
     return line
 
@@ -145,13 +145,11 @@ def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[
     joins -= weights.momentum * np.equal.outer(
         [move.prepares or "" for move in moves], [move.role for move in moves]
     )
-    for piece in fold.pieces:
-        if before := entry_at(voice.beside, TICKS * piece.first - 1):
-            start_bias[piece.step] -= _beside(
-                tokens, join_costs([known[before.move]], moves)[0], before, brief
-            )
-        if after := entry_at(voice.beside, piece.end):
-            bias[piece.step + piece.counts - 1] -= _beside(
+    for gap in fold.gaps:
+        if before := entry_at(voice.beside, TICKS * gap.first - 1):
+            start_bias[gap.step] -= _beside(tokens, join_costs([known[before.move]], moves)[0], before, brief)
+        if after := entry_at(voice.beside, gap.end):
+            bias[gap.step + gap.counts - 1] -= _beside(
                 tokens, join_costs(moves, [known[after.move]])[:, 0], after, brief
             )
     if voice.before:
@@ -213,7 +211,7 @@ def _interaction(
 
 
 def _unfolded(
-    piece: Piece,
+    gap: Gap,
     tokens: Sequence[tuple[int, Token]],
     brief: Brief,
     moves: Mapping[str, Move],
@@ -224,17 +222,17 @@ def _unfolded(
     aside = 0.0
     for first, (move, rhythm, each, times, _) in tokens:
         size = round(float(brief.sizes[first : first + each * times].mean()), 2)
-        turned = not move.heads and not travelling[piece.first : piece.first + piece.counts].any()
-        level = piece.turn.level * (move.role == "step")
+        turned = not move.heads and not travelling[gap.first : gap.first + gap.counts].any()
+        level = gap.turn.level * (move.role == "step")
         for time in range(times):
             side = not entries[-1].mirrored if time else aside * move.travel[0] > 0
             entry = Entry(
                 move.key, TICKS * (first + time * each), TICKS * each, (), "composer", side, size, rhythm
             )
-            entry = entry._replace(facing=piece.turn.facing * turned, level=level)
+            entry = entry._replace(facing=gap.turn.facing * turned, level=level)
             entries.append(on_the_free_foot(entry, entries[-1] if entries else None, moves))
             aside += move.travel[0] * (-1 if entries[-1].mirrored else 1)
-    return cut(entries, piece.end)
+    return cut(entries, gap.end)
 
 
 def keys_by_count(row: Row, score: Score) -> list[str]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Floats
 from core.base.progress import Progress
 from core.compose.moves.brief import Brief
-from core.compose.moves.fold import Fold, Piece
+from core.compose.moves.fold import Fold, Gap
 from core.compose.moves.tokens import ORDER, Token, Tokens
 from core.score.model import Score
 from core.search.best import best
@@ -39,8 +39,8 @@ class Terms(NamedTuple):
 
 def search(
     score: Score, fold: Fold, terms: Terms, brief: Brief, *, quickly: bool, progress: Progress
-) -> list[tuple[Piece, list[tuple[int, Token]]]]:
-    """Each piece with its tokens, by their first counts. `quickly` weighs only biases and joins."""
+) -> list[tuple[Gap, list[tuple[int, Token]]]]:
+    """Each gap with its tokens, by their first counts. `quickly` weighs only biases and joins."""
     tokens, settings = terms.tokens, brief.settings
     same = tokens.same * np.outer(terms.counted, terms.counted)
     vocabulary = Vocabulary(tokens.likeness, terms.joins + ORDER * same, tokens.lengths)
@@ -58,14 +58,14 @@ def search(
     starting = dict(zip(solution.starts.tolist(), solution.tokens[solution.starts].tolist(), strict=True))
     return [
         (
-            piece,
+            gap,
             [
-                (piece.first + count, tokens[starting[piece.step + count]])
-                for count in range(piece.counts)
-                if piece.step + count in starting
+                (gap.first + count, tokens[starting[gap.step + count]])
+                for count in range(gap.counts)
+                if gap.step + count in starting
             ],
         )
-        for piece in fold.pieces
+        for gap in fold.gaps
     ]
 
 

@@ -85,7 +85,7 @@ class Tokens(list[Token]):
 
 
 def placings(tokens: Tokens, fold: Fold, brief: Brief) -> Floats:
-    """Start bias (steps, V): a token ends within its piece, and starts where one of its length would."""
+    """Start bias (steps, V): a token ends within its gap, and starts where one of its length would."""
     feel, lengths = brief.feel, tokens.lengths
     place = fold.most(brief.heard.place)[:, None]
     if feel.is_uneven:

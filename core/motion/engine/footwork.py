@@ -21,7 +21,7 @@ _EARLY = 0.1
 """A jump touches down just before its count, so that the count finds it in plié."""
 _FOOT_ROOM = 0.13
 _ANCHOR_COUNTS = 16
-LATE = 0.48
+SETTING_OFF = 0.48
 """Counts before its count 1 at which whatever follows a hold sets off."""
 _WEIGHT_LEADS, _WEIGHT_SECONDS = 0.3, 0.9
 """Counts by which a change of weight is ahead of its step, and how long it takes."""
@@ -142,7 +142,7 @@ class Footwork:
         # A jump needs its flight, and a turn its time.
         air = max((fall.air for fall in way.falls if fall.time <= 0), default=0)
         turn = abs((cell.facing - old.facing + 180) % 360 - 180) / 180
-        return min(LATE + max(air, turn), old.counts), True
+        return min(SETTING_OFF + max(air, turn), old.counts), True
 
     def _plan(self, index: int, before: Plan | None, known: Route | None) -> Plan:
         cell, way = self.cells[index], known or route(self.cells, index, self.moves)

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.arrays import Floats
 from core.motion.engine.cell import Cell, cells_between
 from core.motion.engine.clock import PREPARATION, Clock
-from core.motion.engine.footwork import LATE, Footwork, Plan
+from core.motion.engine.footwork import SETTING_OFF, Footwork, Plan
 from core.motion.engine.layer import Laid, Layer
 from core.motion.engine.route import arrival
 from core.motion.engine.solver import Ground, limbs, solve
@@ -113,11 +113,11 @@ def _laid_arms(row: Footwork, first: float, last: float, lane: float) -> Iterato
     for index in shown:
         cell = row.arms[index]
         timed, period = row.timed(cell), row.period(cell)
-        join = LATE if _holding(row, cell) else min(cell.start - reached, 1)
+        join = SETTING_OFF if _holding(row, cell) else min(cell.start - reached, 1)
         join = min(_STRIKE_SECONDS / period if cell.hit else join, cell.start - arrived)
         laid = Laid(lane, cell.start, join, folds(timed.move), "left_arm" in timed.move.tracks)
         yield laid, styled(timed, period, Manner(cell.mirrored, cell.size, cell.narrow, over=True))
-        arrived, reached = cell.start, cell.end - LATE if timed.holds else cell.start + timed.last
+        arrived, reached = cell.start, cell.end - SETTING_OFF if timed.holds else cell.start + timed.last
         gap = row.arms[index + 1].start - cell.end if index + 1 < len(row.arms) else inf
         if gap > _SHORTEST_GAP:
             arrived = cell.end + min(_RELEASE, gap / 2)
@@ -131,5 +131,5 @@ def _laid_arms(row: Footwork, first: float, last: float, lane: float) -> Iterato
 
 def _holding(row: Footwork, phrase: Cell) -> bool:
     """Whether the steps end a hold just as the phrase arrives."""
-    cell = row.cells[cells_between(row.cells, phrase.start - LATE, phrase.start)[0]]
-    return cell.end < phrase.start + LATE and row.timed(cell).holds
+    cell = row.cells[cells_between(row.cells, phrase.start - SETTING_OFF, phrase.start)[0]]
+    return cell.end < phrase.start + SETTING_OFF and row.timed(cell).holds

@@ -1,6 +1,5 @@
 """The library: the built-in moves, and those that the user keeps for every project."""
 
-import hashlib
 import tomllib
 import warnings
 from contextlib import suppress
@@ -93,13 +92,12 @@ def built_in() -> dict[str, Move]:
     """Every built-in move, by key. They are kept on disk resolved, until their files or this code change."""
     paths = sorted(_FOLDER.glob("*.toml"))
     code = Path(__file__).parent
-    sources = [*paths, *sorted([*code.glob("*.py"), *code.parent.glob("*.py")])]
-    recipe = "moves-" + hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:32]
+    name = "moves-" + disk_cache.recipe([*paths, *code.glob("*.py"), *code.parent.glob("*.py")])
     stored = TypeAdapter(dict[str, Move])
-    if kept := disk_cache.fetch(recipe):
+    if kept := disk_cache.fetch(name):
         return stored.validate_json(kept["moves"].tobytes())
     moves = {key: move for path in paths if path != _SHAPES for key, move in read_moves(path).items()}
-    disk_cache.store(recipe, {"moves": np.frombuffer(stored.dump_json(moves), np.uint8)})
+    disk_cache.store(name, {"moves": np.frombuffer(stored.dump_json(moves), np.uint8)})
     return moves
 
 

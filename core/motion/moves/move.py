@@ -17,8 +17,9 @@ Foot = Literal["left", "right"]
 Attack = Literal["sharp", "smooth", "flowing"]
 Metres = Annotated[float, Field(ge=-12, le=12)]
 Place = tuple[Metres, Metres]
-_FASTEST = 400
-Tempo = Annotated[float, Field(ge=20, le=_FASTEST)]
+TEMPOS = 20, 400
+"""The least and the most counts a minute that a move may name."""
+Tempo = Annotated[float, Field(ge=TEMPOS[0], le=TEMPOS[1])]
 MAX_COUNTS = 8
 ARM_ROLES = ("arms", "hit", "stretch", "gather", "arms-placeholder")
 """Phrases for the upper body: for any music, for a hit, for a long note, for a build, and yet to come."""

@@ -13,7 +13,7 @@ from core.motion.moves import lines
 from core.motion.moves.channels import FLIP, LAYERS, SIDES, columns, pack
 from core.motion.moves.clip import REST
 from core.motion.moves.lines import FootLine
-from core.motion.moves.move import MAX_COUNTS, Move, Role, Step
+from core.motion.moves.move import MAX_COUNTS, Attack, Move, Role, Step
 from core.motion.moves.shapes import Shapes
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class WrittenMove(Model):
     own_arms: bool = False
     prepares: Role | None = None
     both_sides: bool = False
-    attack: Literal["sharp", "smooth", "flowing"] = "smooth"
+    attack: Attack = "smooth"
     accent: int = 2
     """Older files give it. It means nothing."""
     turnout: float = Field(default=10, ge=-30, le=80)

@@ -4,6 +4,7 @@ from math import degrees
 
 import numpy as np
 
+from core.motion.moves.channels import SIDES
 from core.motion.moves.lines import FootLine
 from core.motion.posing.named import name_of, nearest, shapes, spoken
 from core.motion.posing.sketch import ARMS, FEET, Sketch
@@ -25,7 +26,6 @@ _TRUNK_WORDS = {
     13: ("head left", "head right"),
 }  # fmt: skip
 """For a channel of the torso, what is said when it is low and when it is high."""
-_SIDES = ("left", "right")
 _MOST_SAID = 3
 
 
@@ -58,7 +58,7 @@ def _said(sketch: Sketch, time: float) -> list[str]:
 
 
 def _foot(sketch: Sketch, time: float, line: FootLine) -> str:
-    side = _SIDES[line.foot]
+    side = SIDES[line.foot]
     if line.shape is not None:
         name = name_of("legs", line.shape) or nearest("legs", line.shape, _LEG_WORDS, slice(1, 4))
         return f"{side} {_LEG_WORDS.get(name, spoken(name))}"
@@ -83,7 +83,7 @@ def _arms(sketch: Sketch, time: float) -> str:
     for side in (1, 0):
         if (key := sketch.keys[ARMS[side]].get(time)) is not None:
             name = name_of("arms", key) or nearest("arms", key, _ARM_WORDS, slice(3))
-            said[_SIDES[side]] = _ARM_WORDS.get(name, spoken(name))
+            said[SIDES[side]] = _ARM_WORDS.get(name, spoken(name))
     if len(said) == 2 and said["left"] == said["right"]:
         return f"arms {said['left']}".replace("the hip", "the hips")
     return ", ".join(f"{side} arm {words}" for side, words in said.items())
@@ -92,7 +92,7 @@ def _arms(sketch: Sketch, time: float) -> str:
 def _turn(sketch: Sketch, time: float) -> str:
     angle = degrees((sketch.at("facing", time) - sketch.before("facing", time))[0])
     size = {0: "turn a little", 1: "quarter turn", 2: "half turn"}.get(round(abs(angle) / 90 - 0.01), "turn")
-    return f"{size} {_SIDES[angle < 0]}" if abs(angle) > 20 else ""
+    return f"{size} {SIDES[angle < 0]}" if abs(angle) > 20 else ""
 
 
 def _level(sketch: Sketch, time: float) -> str:

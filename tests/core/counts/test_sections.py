@@ -3,7 +3,7 @@ import pytest
 
 from core.audio import demo
 from core.counts.corrections import spare_counts
-from core.counts.naming import Heard, letters, section_names
+from core.counts.naming import Measured, letters, section_names
 from tests.grooves import counts_of, song_of
 
 BAR = 240 / demo.TEMPO
@@ -35,11 +35,11 @@ def test_a_bar_too_many_leaves_spare_counts_and_the_next_section_starts_on_one()
 )
 def test_sections_are_named_as_far_as_the_evidence_goes(form, names):
     sounds = {"i": (8, -12), "V": (24, -6), "p": (8, -5), "C": (20, -2), "B": (18, -6), "o": (8, -14)}
-    assert ", ".join(section_names([Heard(label, *sounds[label]) for label in form])) == names
+    assert ", ".join(section_names([Measured(label, *sounds[label]) for label in form])) == names
 
 
 def test_a_long_mix_has_no_chorus():
-    sections = [Heard("A", 30, -6), Heard("B", 30, 0)] * 20
+    sections = [Measured("A", 30, -6), Measured("B", 30, 0)] * 20
     assert section_names(sections)[1:4:2] == ["Section B1", "Section B2"]
 
 
