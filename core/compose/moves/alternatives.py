@@ -6,7 +6,7 @@ import numpy as np
 
 from core.compose.moves.brief import Brief
 from core.compose.moves.joins import join_costs
-from core.compose.moves.likeness import like_where_it_returns
+from core.compose.moves.likeness import A_DEVIATION, like_where_it_returns
 from core.compose.moves.tokens import energy_fit
 from core.motion.moves.move import Move
 from core.score.feet import FRAMING, POSES, natural_length, on_the_free_foot, rhythm_at
@@ -52,7 +52,9 @@ def alternatives(score: Score, tick: float, dancer: int | None, brief: Brief) ->
     )
     worth -= _OTHER_LENGTH * ((lengths != old.length) + 2 * (lengths > old.length)) * (role not in POSES)
     if others := [entry for entry in row if entry != old]:
-        worth += 0.1 * weights.music * like_where_it_returns(moves, others, score, brief.analysis)[count]
+        worth += (
+            A_DEVIATION * weights.music * like_where_it_returns(moves, others, score, brief.analysis)[count]
+        )
     if before:
         worth -= weights.join / 4 * join_costs([score.moves[before.move]], moves)[0]
     if after:

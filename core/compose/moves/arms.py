@@ -8,7 +8,7 @@ from core.base.progress import SILENT, Progress
 from core.compose.moves.brief import Brief
 from core.compose.moves.fold import Fold
 from core.compose.moves.searching import Terms, insist, search
-from core.compose.moves.tokens import ORDER, Token, Tokens, quarters_of, tokens_of, wishes
+from core.compose.moves.tokens import Token, Tokens, quarters_of, tokens_of, wishes
 from core.motion.moves.move import Move
 from core.score.feet import POSES
 from core.score.floor.demands import floor_demands
@@ -23,6 +23,8 @@ _RHYTHMS = {
     4: ((0, 12, 18, 24), (0, 6, 12, 24), (0, 12, 18, 36), (0, 18, 24, 36), (0, 24, 30, 36), (0, 12, 30, 36)),
 }
 """What a phrase with a shape on each count can borrow: "1, 2 & 3, hold 4" and the like."""
+_BARE_WALK = 5.0
+"""Lost a count by a plain step with no phrase over it: more than any wish can earn."""
 _FASTEST_BORROWING = 140
 _PLAINER = 0.15
 """How much better than its own a rhythm must meet the notes."""
@@ -59,7 +61,7 @@ def _in_one_feel(
     bias, start_bias = wishes(tokens, fold, brief, floor_demands(score)[0], 0)
     # Own arms are worth what the best phrase is, so that only this term says whether to have a phrase.
     wanted = brief.weights.layers * fold.mean(brief.heard.energy)
-    bias[:, -1] = bias[:, :-1].max(axis=1) - wanted - ORDER / 200 * fold.most(plain)
+    bias[:, -1] = bias[:, :-1].max(axis=1) - wanted - _BARE_WALK * fold.most(plain)
     bias[:, :-1] += brief.weights.both_sides / 2 * np.array([token.times > 1 for token in tokens[:-1]])
     terms = Terms(
         tokens, bias, start_bias, np.zeros((len(tokens),) * 2), np.arange(len(tokens)) < len(tokens) - 1

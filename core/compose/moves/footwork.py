@@ -1,6 +1,6 @@
 """Composing the steps lane: which moves, and to which side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ from core.compose.moves.accents import hit_ticks
 from core.compose.moves.brief import Brief
 from core.compose.moves.fold import Fold, Gap
 from core.compose.moves.joins import join_costs
-from core.compose.moves.likeness import like_where_it_returns, move_likeness
-from core.compose.moves.searching import Terms, insist, leaning, search
+from core.compose.moves.likeness import A_DEVIATION, like_where_it_returns, move_likeness
+from core.compose.moves.searching import REPEATING, Terms, insist, leaning, search
 from core.compose.moves.tokens import Token, Tokens, tokens_of, wishes
 from core.motion.engine.traits import traits
 from core.motion.moves.move import Move
@@ -30,6 +30,8 @@ _STRETCH = 1.35
 """Of a move's `pace`: what it is asked to travel without loss."""
 _TRAVELLING = 0.2
 """Metres a count from which the dancers are going somewhere, and not just drifting."""
+_AIMLESS = 0.8
+"""Of `Weights.room`: lost for each metre that a walk would cover with nowhere to go."""
 
 
 class Voice(NamedTuple):
@@ -106,39 +108,13 @@ def _in_one_feel(
 
 
 def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[str, Move]) -> Terms:
-    weights, heard, tokens = brief.weights, brief.heard, _tokens(brief)
-    moves, (room, way) = tokens.moves, floor_demands(score)
+    weights, tokens, (room, way) = brief.weights, _tokens(brief), floor_demands(score)
+    moves, repeats = tokens.moves, np.array([token.times - 1 for token in tokens])
     bias, start_bias = wishes(tokens, fold, brief, room, voice.number)
-    showy = tokens.of([move.role in SHOWY for move in moves])
-    hits = np.bincount(np.array(hit_ticks(heard.moments), int) // TICKS, minlength=len(room))
-    peak = fold.mean(heard.peak)
-    bias += np.outer(
-        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.total(hits * 1.0), showy
-    )
-    plain = tokens.of([move.plain or move.role in POSES for move in moves])
-    bias -= weights.plain * np.outer(1 + 2 * fold.mean(heard.energy).clip(0, 1), plain)
-    repeats = np.array([token.times - 1 for token in tokens])
-    bias += weights.both_sides * (repeats > 0) * (1 - showy) * tokens.of(list(map(_changes_sides, moves)))
-
-    paces = _STRETCH * np.array(
-        [pace(token.move) * min(token.move.counts / token.each, 2) for token in tokens]
-    )
-    way = fold.most(way)[:, None]
-    bias -= weights.travel * np.maximum(way - paces, 0)
-    # Out of unison, neighbours may reach for each other.
-    apart = np.array([score.relation_on(TICKS * count).kind != "unison" for count in range(len(room))], float)
-    reaches = tokens.of([np.abs(traits(move).extent[:2]).max() for move in moves])
-    bias -= (
-        weights.room * fold.most(apart)[:, None] * np.maximum(2 * reaches + fold.most(-room)[:, None], 0) / 2
-    )
-    # A move that travels needs the whole cast to go with it, and a walk needs somewhere to go.
-    roaming = tokens.of([np.hypot(*move.travel) / move.counts for move in moves])
-    heads = tokens.of([move.heads for move in moves])
-    bias -= (
-        weights.room
-        * roaming
-        * np.where(heads, 0.8 * (way < _TRAVELLING), np.maximum(fold.most(apart)[:, None], way > 0))
-    )
+    for gain in _phrasing(tokens, fold, brief):
+        bias += gain
+    for loss in _floor_costs(score, tokens, fold, brief, room, way):
+        bias -= loss
 
     joins = weights.join * join_costs(moves, moves)
     start_bias -= repeats * tokens.of(joins.diagonal())
@@ -152,6 +128,7 @@ def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[
             bias[gap.step + gap.counts - 1] -= _beside(
                 tokens, join_costs(moves, [known[after.move]])[:, 0], after, brief
             )
+
     if voice.before:
         bias += voice.loyalty * leaning(voice.before, fold, tokens)
     if voice.others:
@@ -159,14 +136,48 @@ def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[
     elif danced := [
         entry for entry in voice.beside if entry.move in score.moves and known[entry.move].role not in POSES
     ]:
-        bias += (
-            0.1
-            * weights.music
-            * tokens.of(fold.mean(like_where_it_returns(moves, danced, score, brief.analysis)))
-        )
+        like = like_where_it_returns(moves, danced, score, brief.analysis)
+        bias += A_DEVIATION * weights.music * tokens.of(fold.mean(like))
     return Terms(
         tokens, bias, start_bias, joins[np.ix_(tokens.move, tokens.move)], np.ones(len(tokens), bool)
     )
+
+
+def _phrasing(tokens: Tokens, fold: Fold, brief: Brief) -> Iterator[Floats]:
+    """Biases (steps, V): turns and jumps on the peaks and off the hits, few walks, and both sides."""
+    weights, heard, moves = brief.weights, brief.heard, tokens.moves
+    showy = tokens.of([move.role in SHOWY for move in moves])
+    hits = np.bincount(np.array(hit_ticks(heard.moments), int) // TICKS, minlength=len(heard.peak))
+    peak = fold.mean(heard.peak)
+    yield np.outer(
+        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.total(hits * 1.0), showy
+    )
+    plain = tokens.of([move.plain or move.role in POSES for move in moves])
+    yield -weights.plain * np.outer(1 + 2 * fold.mean(heard.energy).clip(0, 1), plain)
+    again = np.array([token.times > 1 for token in tokens])
+    yield weights.both_sides * again * (1 - showy) * tokens.of(list(map(_changes_sides, moves)))
+
+
+def _floor_costs(
+    score: Score, tokens: Tokens, fold: Fold, brief: Brief, room: Floats, way: Floats
+) -> Iterator[Floats]:
+    """(steps, V) each, for the `floor_demands`: falling short of the way, reaching too far, and roaming."""
+    weights, moves, way = brief.weights, tokens.moves, fold.most(way)[:, None]
+    paces = _STRETCH * np.array(
+        [pace(token.move) * min(token.move.counts / token.each, 2) for token in tokens]
+    )
+    yield weights.travel * np.maximum(way - paces, 0)
+
+    # Out of unison, neighbours may reach for each other.
+    kinds = [score.relation_on(TICKS * count).kind for count in range(len(room))]
+    apart = fold.most(np.not_equal(kinds, "unison").astype(float))[:, None]
+    reaches = tokens.of([np.abs(traits(move).extent[:2]).max() for move in moves])
+    yield weights.room * apart * np.maximum(2 * reaches + fold.most(-room)[:, None], 0) / 2
+
+    # A move that travels needs the whole cast to go with it, and a walk needs somewhere to go.
+    roaming = tokens.of([np.hypot(*move.travel) / move.counts for move in moves])
+    heads = tokens.of([move.heads for move in moves])
+    yield weights.room * roaming * np.where(heads, _AIMLESS * (way < _TRAVELLING), np.maximum(apart, way > 0))
 
 
 def _changes_sides(move: Move) -> bool:
@@ -190,7 +201,8 @@ def _tokens(brief: Brief) -> Tokens:
 def _beside(tokens: Tokens, joins: Floats, neighbour: Entry, brief: Brief) -> Floats:
     """(V,): the cost of standing next to an entry that stays. The same move would repeat too often."""
     return tokens.of(
-        brief.weights.join * joins + 8.0 * np.array([move.key == neighbour.move for move in tokens.moves])
+        brief.weights.join * joins
+        + REPEATING * np.array([move.key == neighbour.move for move in tokens.moves])
     )
 
 

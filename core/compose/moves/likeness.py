@@ -15,6 +15,8 @@ from core.score.rows import Row
 from core.search.music import step_music
 from core.search.problem import one_hot
 
+A_DEVIATION = 0.1
+"""Of `Weights.music`: earned a count for each deviation of `like_where_it_returns`."""
 _FAR_APART = 0.9
 """A distance between features at which two moves have little in common."""
 

@@ -21,6 +21,8 @@ from core.search.lattice import closest
 from core.search.music import step_music
 from core.search.problem import Problem, Pull, Vocabulary
 
+REPEATING = 8.0
+"""Lost by a move beside itself, where the joins cannot forbid it. More would make the annealing swing."""
 _EFFORT = 0.3
 _USUAL_STEPS = 160
 """In the fold of a song. A longer one has to use its moves more often."""
@@ -95,8 +97,7 @@ def _pulls(fold: Fold, tokens: Tokens, same: Floats, brief: Brief) -> Iterator[P
     times, groups = np.unique(fold.times, return_inverse=True)
     crowding = weights.variety / (2 * _TURN) * min(_USUAL_STEPS / len(fold), 1) / fold.times.mean() ** 2
     yield Pull(scipy.sparse.csr_array(-crowding * np.outer(times, times)), same, groups)
-    # Repeats are limited across the seams too. A stronger pull would make the annealing swing.
-    yield Pull(-8.0 * fold.seams(), same)
+    yield Pull(-REPEATING * fold.seams(), same)
     yield Pull(-2 * weights.variety * fold.rivals(), same)
     surges = weights.surge * fold.mean(brief.heard.surge)[1:] / 2
     half = scipy.sparse.csr_array((surges, (later - 1, later)), (len(fold), len(fold)))

@@ -20,6 +20,8 @@ from core.score.parts import TICKS
 
 ORDER = 1000.0
 """A bias that outweighs all wishes, yet leaves a dance possible."""
+_CUT = ORDER / 10
+"""Lost by a move that is cut to fit, so that one is only where no whole move fits."""
 _ENERGY_RANGE = 0.27
 """Of the ladder of moves, from the smallest to the biggest: how far the music's energy moves along it."""
 
@@ -96,7 +98,7 @@ def placings(tokens: Tokens, fold: Fold, brief: Brief) -> Floats:
         in_step = place % grid == 0
     in_step |= fold.opens[:, None] & ((place > 0) | (fold.room[:, None] < feel.phrase) | (not feel.is_uneven))
     cut = np.array([not token.whole for token in tokens])
-    return np.where(in_step & (lengths <= fold.room[:, None]), -ORDER / 10 * cut, -np.inf)
+    return np.where(in_step & (lengths <= fold.room[:, None]), -_CUT * cut, -np.inf)
 
 
 def wishes(tokens: Tokens, fold: Fold, brief: Brief, room: Floats, voice: int) -> tuple[Floats, Floats]:
