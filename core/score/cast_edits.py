@@ -152,7 +152,7 @@ def remove_dancer(score: Score, dancer: int) -> Score:
             "relations": [
                 each.but(parts=less(each.parts), who=renumbered(each.who)) for each in one.relations
             ],
-            "groups": [group.but(dancers=renumbered(group.dancers)) for group in one.groups],
+            "groups": [group.but(dancers=who) for group in one.groups if (who := renumbered(group.dancers))],
             "marks": [mark.but(who=renumbered(mark.who)) for mark in one.marks if mark.who != (dancer,)],
             "absence": Absence(dancers=absent) if absent else None,
         }

@@ -4,9 +4,12 @@ import pytest
 from core.base.errors import EightcountError
 from core.compose import editing, score_edits
 from core.compose.settings import Settings
+from core.motion.moves.library import library
 from core.score import cast_edits as edits
+from core.score.entry_edits import place, set_group
 from core.score.floor.layout import laid_out
 from core.score.formation_edits import move_dancer, set_locked
+from core.score.parts import TICKS, Group
 from core.score.problems import problems
 from tests.staged import SONG, assert_clear, assert_sound, staged, staged_take, steps_of
 
@@ -99,3 +102,13 @@ def test_mistakes_are_named(score):
     ):
         with pytest.raises(EightcountError, match=cause):
             edit(*arguments)
+
+
+def test_a_group_goes_with_its_last_dancer(score):
+    named = set_group(set_group(score, "Soloist", [1]), "Pair", [1, 3])
+    assert edits.remove_dancer(named, 1).groups == (Group(name="Pair", dancers=(2,)),)
+
+
+def test_a_dancer_whose_name_a_file_leaves_empty_can_still_be_written_for(score):
+    nameless = score.but(cast=("", *score.cast[1:]), locks=())
+    assert steps_of(place(nameless, library()["plie"], 8 * TICKS), 0, 8 * TICKS)[0][0] == "plie"
