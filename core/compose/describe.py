@@ -46,11 +46,16 @@ def take_in_words(take: Take) -> str:
 
 
 def hits_in_words(take: Take, events: Sequence[Event]) -> str:
-    """`hits 14 of 16`, or nothing where there are none to hit, or the method does not set out to."""
-    if METHODS[take.settings.method].is_learned:
+    """`hits 14 of 16`, as seen on the stage. Nothing if there are none, or the method is not for them."""
+    if not (score := take.score) or METHODS[take.settings.method].is_learned:
         return ""
-    ticks = {one.start for one in moments_of(events, take.score) if one.kind in STRUCK} if take.score else ()
-    struck = {entry.start for entry in take.score.entries if entry.hit} if take.score else set()
+    ticks = {one.start for one in moments_of(events, score) if one.kind in STRUCK}
+    struck = {
+        entry.start
+        for entry in score.entries
+        if entry.hit
+        and any(one in score.names and not score.floor.is_off(one, entry.start) for one in entry.who)
+    }
     return f"hits {len(struck.intersection(ticks))} of {len(ticks)}" if ticks else ""
 
 

@@ -3,13 +3,17 @@ import pytest
 
 from core.base.errors import EightcountError
 from core.compose import score_edits
+from core.compose.describe import hits_in_words
 from core.metrics.measures import measure
+from core.motion.moves.library import library
 from core.score import cast_edits, formation_edits, wing_edits
+from core.score.entry_edits import place
 from core.score.floor.wings import STAGE_LEFT, in_sight
 from core.score.parts import TICKS
 from core.score.problems import plan_problems, problems
 from core.score.rows import overlapping
 from core.score.tick_map import Stretch, TickMap, following
+from tests.made_up_music import marked
 from tests.staged import EIGHT, SONG, applied, assert_sound, staged, staged_take
 
 FIRST, SECOND = [0, 2, 4], [1, 3]
@@ -129,3 +133,11 @@ def test_mistakes_are_named(piece):
     ):
         with pytest.raises(EightcountError, match=cause):
             edit(*arguments)
+
+
+def test_a_hit_that_is_struck_only_in_a_wing_is_not_counted(piece):
+    time, shape = 40.0, library()["arms-high-v"]
+    events, tick = marked(SONG, "hit", time).events, round(piece.score.tick_at(time))
+    for dancer, words in ((0, "hits 0 of 1"), (2, "hits 1 of 1")):
+        struck = piece.but(dance=place(piece.score, shape, tick, [dancer]))
+        assert hits_in_words(struck, events) == words
