@@ -9,16 +9,15 @@ from core.base.model import Span
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged
 from core.compose.choreographer import staged
+from core.compose.filling import fill
 from core.compose.methods import METHODS
 from core.compose.moves.brief import Brief, brief_for
-from core.compose.moves.repertoire import repertoire_of
-from core.compose.score_edits import fill
 from core.compose.settings import Settings
 from core.score import block_edits
 from core.score.blocks import blocks
 from core.score.feet import POSES
 from core.score.formation_edits import remove_formation
-from core.score.mask import covered, mask_of, opened, protected, with_entries, written
+from core.score.mask import mask_of, opened, protected, vacant, with_entries, written
 from core.score.model import Score
 from core.score.parts import TICKS, Entry, Range, Relation
 from core.score.relations import with_relations
@@ -36,7 +35,7 @@ class Continuation(NamedTuple):
 def fill_rest(score: Score, *, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> Score:
     """Compose all that is neither the user's nor locked. What they wrote comes back with its music."""
     mask = opened(score, mask_of(score))
-    brief = brief_for(score, analysis, settings, repertoire_of(score, analysis, settings))
+    brief = brief_for(score, analysis, settings)
     if not mask[0].any():
         raise EightcountError("Every count is your own or locked, so there is nothing to fill in.")
     score = written(score, mask, [], {})
@@ -48,9 +47,9 @@ def fill_rest(score: Score, *, analysis: Analysis, settings: Settings, progress:
 
 def fill_open(score: Score, *, analysis: Analysis, settings: Settings, progress: Progress = SILENT) -> Score:
     """Compose only the counts on which a dancer has no steps."""
-    mask = ~covered(score, score.entries)
+    mask = vacant(score)
     mask[1] &= mask[0]
-    brief = brief_for(score, analysis, settings, repertoire_of(score, analysis, settings))
+    brief = brief_for(score, analysis, settings)
     return fill(score, mask, analysis, settings, progress, lead_of=_standing(score, _echoes(score, brief)))
 
 
@@ -126,7 +125,7 @@ def _echoes(score: Score, brief: Brief) -> Iterator[Entry]:
     none of that music returns, the first eight that they wrote opens the choruses.
     """
     eights, sections = brief.heard.eights, brief.analysis.counts.sections
-    spans = [(TICKS * eight.first, TICKS * (eight.first + eight.length)) for eight in eights]
+    spans = [eight.ticks for eight in eights]
     own = [
         entry
         for lane in LANES

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.arrays import runs
+from core.base.spans import outside
 from core.motion.moves.move import Lane, Move
 from core.score.model import Score
 from core.score.parts import Author, Entry, Range
@@ -24,7 +26,7 @@ def mask_of(
 ) -> Mask:
     """By default, all of the piece for everybody."""
     mask = np.zeros((len(LANES), len(score.cast), score.ticks), bool)
-    dancers = list(filter(score.name_of, score.everybody if who is None else who))
+    dancers = score.everybody if who is None else score.checked(who)
     layers, rows = np.ix_([LANES.index(lane) for lane in lanes], dancers)
     for first, last in [(0, score.ticks)] if ranges is None else ranges:
         mask[layers, rows, first:last] = True
@@ -39,6 +41,11 @@ def covered(score: Score, entries: Iterable[Entry], moves: Mapping[str, Move] | 
     return mask
 
 
+def vacant(score: Score) -> Mask:
+    """Where nothing is danced."""
+    return ~covered(score, score.entries)
+
+
 def protected(score: Score, by: Author) -> Mask:
     """The locks, with all of any move that reaches into one; from a composer, the user's moves too."""
     locked = np.zeros(score.ticks, bool)
@@ -48,6 +55,11 @@ def protected(score: Score, by: Author) -> Mask:
     theirs[1] |= theirs[0]  # Arms laid over the user's steps would change them.
     reaching = (entry for entry in score.entries if score.locks and locked[entry.start : entry.end].any())
     return theirs | covered(score, reaching) | locked
+
+
+def unprotected(score: Score, span: Range) -> tuple[Range, ...]:
+    """The parts of a range in which no dancer's steps are locked or the user's."""
+    return outside([span], runs(protected(score, "composer")[0].any(axis=0)))
 
 
 def opened(score: Score, mask: Mask, by: Author = "composer") -> Mask:
@@ -83,6 +95,17 @@ def written(
             mask[lane, piece.who, piece.start : piece.end] = False
             kept.append(piece)
     return with_entries(score, kept, known)
+
+
+def filled_in(score: Score, mask: Mask, entries: Iterable[Entry], moves: Mapping[str, Move]) -> Score:
+    """With a composer's `entries`, for those of their dancers who have all of them vacant in `mask`."""
+    free = mask & vacant(score)
+    fitting = (
+        entry._replace(who=tuple(one for one in entry.who if lane[one, entry.start : entry.end].all()))
+        for entry in entries
+        for lane in [free[LANES.index(moves[entry.move].lane)]]
+    )
+    return written(score, free, [entry for entry in fitting if entry.who], moves)
 
 
 def with_entries(score: Score, entries: Iterable[Entry], moves: Mapping[str, Move], **changes: Any) -> Score:

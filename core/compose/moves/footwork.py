@@ -1,6 +1,6 @@
 """Composing the steps lane: which moves, and to which side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,10 @@ from core.base.arrays import Floats
 from core.base.progress import SILENT, Progress
 from core.compose.moves.accents import hit_ticks
 from core.compose.moves.brief import Brief
-from core.compose.moves.fold import Fold, Piece
+from core.compose.moves.fold import Fold, Gap
 from core.compose.moves.joins import join_costs
-from core.compose.moves.likeness import like_where_it_returns, move_likeness
-from core.compose.moves.searching import Terms, insist, leaning, search
+from core.compose.moves.likeness import A_DEVIATION, like_where_it_returns, move_likeness
+from core.compose.moves.searching import REPEATING, Terms, insist, leaning, search
 from core.compose.moves.tokens import Token, Tokens, tokens_of, wishes
 from core.motion.engine.traits import traits
 from core.motion.moves.move import Move
@@ -30,6 +30,8 @@ _STRETCH = 1.35
 """Of a move's `pace`: what it is asked to travel without loss."""
 _TRAVELLING = 0.2
 """Metres a count from which the dancers are going somewhere, and not just drifting."""
+_AIMLESS = 0.8
+"""Of `Weights.room`: lost for each metre that a walk would cover with nowhere to go."""
 
 
 class Voice(NamedTuple):
@@ -76,19 +78,19 @@ def _in_one_feel(
     terms = _terms(score, fold, voice, brief, known)
     danced = {*score.moves, *(entry.move for entry in voice.beside)}
     insist([key for key in brief.repertoire.featured if key not in danced and not voice.others], fold, terms)
-    pieces = search(
+    gaps = search(
         score, fold, terms, brief, quickly=bool(voice.others) or not brief.listens, progress=progress
     )
     travelling = floor_demands(score)[1] >= _TRAVELLING
 
     line: list[Entry] = []
     first_sides: dict[int, bool] = {}
-    for piece, tokens in pieces:
-        entries = _unfolded(piece, tokens, brief, known, travelling)
+    for gap, tokens in gaps:
+        entries = _unfolded(gap, tokens, brief, known, travelling)
         start = entries[0].start
         before = line[-1] if line and start - line[-1].end < TICKS else entry_at(voice.beside, start - 1)
-        # A whole piece goes to one side or the other, as the form would have it unless the feet say no.
-        wanted = first_sides.get(piece.step, piece.turn.other_side) != piece.turn.other_side
+        # A whole gap goes to one side or the other, as the form would have it unless the feet say no.
+        wanted = first_sides.get(gap.step, gap.turn.other_side) != gap.turn.other_side
         after = entry_at(voice.beside, entries[-1].end)
         options = [
             [one._replace(mirrored=one.mirrored != side) for one in entries] for side in (wanted, not wanted)
@@ -100,60 +102,33 @@ def _in_one_feel(
                 + bool(after and stumbles(each[-1], after, known))
             ),
         )
-        first_sides.setdefault(piece.step, chosen[0].mirrored != piece.turn.other_side)
+        first_sides.setdefault(gap.step, chosen[0].mirrored != gap.turn.other_side)
         line += chosen
     return line
 
 
 def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[str, Move]) -> Terms:
-    weights, heard, tokens = brief.weights, brief.heard, _tokens(brief)
-    moves, (room, way) = tokens.moves, floor_demands(score)
+    weights, tokens, (room, way) = brief.weights, _tokens(brief), floor_demands(score)
+    moves, repeats = tokens.moves, np.array([token.times - 1 for token in tokens])
     bias, start_bias = wishes(tokens, fold, brief, room, voice.number)
-    showy = tokens.of([move.role in SHOWY for move in moves])
-    hits = np.bincount(np.array(hit_ticks(heard.moments), int) // TICKS, minlength=len(room))
-    peak = fold.mean(heard.peak)
-    bias += np.outer(
-        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.mean(hits * 1.0), showy
-    )
-    plain = tokens.of([move.plain or move.role in POSES for move in moves])
-    bias -= weights.plain * np.outer(1 + 2 * fold.mean(heard.energy).clip(0, 1), plain)
-    repeats = np.array([token.times - 1 for token in tokens])
-    bias += weights.both_sides * (repeats > 0) * (1 - showy) * tokens.of(list(map(_changes_sides, moves)))
-
-    paces = _STRETCH * np.array(
-        [pace(token.move) * min(token.move.counts / token.each, 2) for token in tokens]
-    )
-    way = fold.most(way)[:, None]
-    bias -= weights.travel * np.maximum(way - paces, 0)
-    # Out of unison, neighbours may reach for each other.
-    apart = np.array([score.relation_on(TICKS * count).kind != "unison" for count in range(len(room))], float)
-    reaches = tokens.of([np.abs(traits(move).extent[:2]).max() for move in moves])
-    bias -= (
-        weights.room * fold.most(apart)[:, None] * np.maximum(2 * reaches + fold.most(-room)[:, None], 0) / 2
-    )
-    # A move that travels needs the whole cast to go with it, and a walk needs somewhere to go.
-    roaming = tokens.of([np.hypot(*move.travel) / move.counts for move in moves])
-    heads = tokens.of([move.heads for move in moves])
-    bias -= (
-        weights.room
-        * roaming
-        * np.where(heads, 0.8 * (way < _TRAVELLING), np.maximum(fold.most(apart)[:, None], way > 0))
-    )
+    for gain in _phrasing(tokens, fold, brief):
+        bias += gain
+    for loss in _floor_costs(score, tokens, fold, brief, room, way):
+        bias -= loss
 
     joins = weights.join * join_costs(moves, moves)
     start_bias -= repeats * tokens.of(joins.diagonal())
     joins -= weights.momentum * np.equal.outer(
         [move.prepares or "" for move in moves], [move.role for move in moves]
     )
-    for piece in fold.pieces:
-        if before := entry_at(voice.beside, TICKS * piece.first - 1):
-            start_bias[piece.step] -= _beside(
-                tokens, join_costs([known[before.move]], moves)[0], before, brief
-            )
-        if after := entry_at(voice.beside, piece.end):
-            bias[piece.step + piece.counts - 1] -= _beside(
+    for gap in fold.gaps:
+        if before := entry_at(voice.beside, TICKS * gap.first - 1):
+            start_bias[gap.step] -= _beside(tokens, join_costs([known[before.move]], moves)[0], before, brief)
+        if after := entry_at(voice.beside, gap.end):
+            bias[gap.step + gap.counts - 1] -= _beside(
                 tokens, join_costs(moves, [known[after.move]])[:, 0], after, brief
             )
+
     if voice.before:
         bias += voice.loyalty * leaning(voice.before, fold, tokens)
     if voice.others:
@@ -161,14 +136,48 @@ def _terms(score: Score, fold: Fold, voice: Voice, brief: Brief, known: Mapping[
     elif danced := [
         entry for entry in voice.beside if entry.move in score.moves and known[entry.move].role not in POSES
     ]:
-        bias += (
-            0.1
-            * weights.music
-            * tokens.of(fold.mean(like_where_it_returns(moves, danced, score, brief.analysis)))
-        )
+        like = like_where_it_returns(moves, danced, score, brief.analysis)
+        bias += A_DEVIATION * weights.music * tokens.of(fold.mean(like))
     return Terms(
         tokens, bias, start_bias, joins[np.ix_(tokens.move, tokens.move)], np.ones(len(tokens), bool)
     )
+
+
+def _phrasing(tokens: Tokens, fold: Fold, brief: Brief) -> Iterator[Floats]:
+    """Biases (steps, V): turns and jumps on the peaks and off the hits, few walks, and both sides."""
+    weights, heard, moves = brief.weights, brief.heard, tokens.moves
+    showy = tokens.of([move.role in SHOWY for move in moves])
+    hits = np.bincount(np.array(hit_ticks(heard.moments), int) // TICKS, minlength=len(heard.peak))
+    peak = fold.mean(heard.peak)
+    yield np.outer(
+        weights.peak * np.where(peak, peak, -1 / 3) - weights.clear_hits * fold.total(hits * 1.0), showy
+    )
+    plain = tokens.of([move.plain or move.role in POSES for move in moves])
+    yield -weights.plain * np.outer(1 + 2 * fold.mean(heard.energy).clip(0, 1), plain)
+    again = np.array([token.times > 1 for token in tokens])
+    yield weights.both_sides * again * (1 - showy) * tokens.of(list(map(_changes_sides, moves)))
+
+
+def _floor_costs(
+    score: Score, tokens: Tokens, fold: Fold, brief: Brief, room: Floats, way: Floats
+) -> Iterator[Floats]:
+    """(steps, V) each, for the `floor_demands`: falling short of the way, reaching too far, and roaming."""
+    weights, moves, way = brief.weights, tokens.moves, fold.most(way)[:, None]
+    paces = _STRETCH * np.array(
+        [pace(token.move) * min(token.move.counts / token.each, 2) for token in tokens]
+    )
+    yield weights.travel * np.maximum(way - paces, 0)
+
+    # Out of unison, neighbours may reach for each other.
+    kinds = [score.relation_on(TICKS * count).kind for count in range(len(room))]
+    apart = fold.most(np.not_equal(kinds, "unison").astype(float))[:, None]
+    reaches = tokens.of([np.abs(traits(move).extent[:2]).max() for move in moves])
+    yield weights.room * apart * np.maximum(2 * reaches + fold.most(-room)[:, None], 0) / 2
+
+    # A move that travels needs the whole cast to go with it, and a walk needs somewhere to go.
+    roaming = tokens.of([np.hypot(*move.travel) / move.counts for move in moves])
+    heads = tokens.of([move.heads for move in moves])
+    yield weights.room * roaming * np.where(heads, _AIMLESS * (way < _TRAVELLING), np.maximum(apart, way > 0))
 
 
 def _changes_sides(move: Move) -> bool:
@@ -192,7 +201,8 @@ def _tokens(brief: Brief) -> Tokens:
 def _beside(tokens: Tokens, joins: Floats, neighbour: Entry, brief: Brief) -> Floats:
     """(V,): the cost of standing next to an entry that stays. The same move would repeat too often."""
     return tokens.of(
-        brief.weights.join * joins + 8.0 * np.array([move.key == neighbour.move for move in tokens.moves])
+        brief.weights.join * joins
+        + REPEATING * np.array([move.key == neighbour.move for move in tokens.moves])
     )
 
 
@@ -213,7 +223,7 @@ def _interaction(
 
 
 def _unfolded(
-    piece: Piece,
+    gap: Gap,
     tokens: Sequence[tuple[int, Token]],
     brief: Brief,
     moves: Mapping[str, Move],
@@ -224,17 +234,17 @@ def _unfolded(
     aside = 0.0
     for first, (move, rhythm, each, times, _) in tokens:
         size = round(float(brief.sizes[first : first + each * times].mean()), 2)
-        turned = not move.heads and not travelling[piece.first : piece.first + piece.counts].any()
-        level = piece.turn.level * (move.role == "step")
+        turned = not move.heads and not travelling[gap.first : gap.first + gap.counts].any()
+        level = gap.turn.level * (move.role == "step")
         for time in range(times):
             side = not entries[-1].mirrored if time else aside * move.travel[0] > 0
             entry = Entry(
                 move.key, TICKS * (first + time * each), TICKS * each, (), "composer", side, size, rhythm
             )
-            entry = entry._replace(facing=piece.turn.facing * turned, level=level)
+            entry = entry._replace(facing=gap.turn.facing * turned, level=level)
             entries.append(on_the_free_foot(entry, entries[-1] if entries else None, moves))
             aside += move.travel[0] * (-1 if entries[-1].mirrored else 1)
-    return cut(entries, piece.end)
+    return cut(entries, gap.end)
 
 
 def keys_by_count(row: Row, score: Score) -> list[str]:

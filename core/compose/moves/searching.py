@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from core.base.arrays import Floats
 from core.base.progress import Progress
 from core.compose.moves.brief import Brief
-from core.compose.moves.fold import Fold, Piece
+from core.compose.moves.fold import Fold, Gap
 from core.compose.moves.tokens import ORDER, Token, Tokens
 from core.score.model import Score
 from core.search.best import best
@@ -21,6 +21,8 @@ from core.search.lattice import closest
 from core.search.music import step_music
 from core.search.problem import Problem, Pull, Vocabulary
 
+REPEATING = 8.0
+"""Lost by a move beside itself, where the joins cannot forbid it. More would make the annealing swing."""
 _EFFORT = 0.3
 _USUAL_STEPS = 160
 """In the fold of a song. A longer one has to use its moves more often."""
@@ -39,8 +41,8 @@ class Terms(NamedTuple):
 
 def search(
     score: Score, fold: Fold, terms: Terms, brief: Brief, *, quickly: bool, progress: Progress
-) -> list[tuple[Piece, list[tuple[int, Token]]]]:
-    """Each piece with its tokens, by their first counts. `quickly` weighs only biases and joins."""
+) -> list[tuple[Gap, list[tuple[int, Token]]]]:
+    """Each gap with its tokens, by their first counts. `quickly` weighs only biases and joins."""
     tokens, settings = terms.tokens, brief.settings
     same = tokens.same * np.outer(terms.counted, terms.counted)
     vocabulary = Vocabulary(tokens.likeness, terms.joins + ORDER * same, tokens.lengths)
@@ -58,14 +60,14 @@ def search(
     starting = dict(zip(solution.starts.tolist(), solution.tokens[solution.starts].tolist(), strict=True))
     return [
         (
-            piece,
+            gap,
             [
-                (piece.first + count, tokens[starting[piece.step + count]])
-                for count in range(piece.counts)
-                if piece.step + count in starting
+                (gap.first + count, tokens[starting[gap.step + count]])
+                for count in range(gap.counts)
+                if gap.step + count in starting
             ],
         )
-        for piece in fold.pieces
+        for gap in fold.gaps
     ]
 
 
@@ -95,8 +97,7 @@ def _pulls(fold: Fold, tokens: Tokens, same: Floats, brief: Brief) -> Iterator[P
     times, groups = np.unique(fold.times, return_inverse=True)
     crowding = weights.variety / (2 * _TURN) * min(_USUAL_STEPS / len(fold), 1) / fold.times.mean() ** 2
     yield Pull(scipy.sparse.csr_array(-crowding * np.outer(times, times)), same, groups)
-    # Repeats are limited across the seams too. A stronger pull would make the annealing swing.
-    yield Pull(-8.0 * fold.seams(), same)
+    yield Pull(-REPEATING * fold.seams(), same)
     yield Pull(-2 * weights.variety * fold.rivals(), same)
     surges = weights.surge * fold.mean(brief.heard.surge)[1:] / 2
     half = scipy.sparse.csr_array((surges, (later - 1, later)), (len(fold), len(fold)))

@@ -6,6 +6,7 @@ import pytest
 from core.base.errors import EightcountError
 from core.compose import editing, helping, score_edits
 from core.compose.choreographer import blank
+from core.compose.filling import fill
 from core.compose.freedance.as_moves import LEARNED
 from core.compose.freedance.trained import DESIGNS
 from core.compose.generate import make_take
@@ -44,10 +45,9 @@ def speed(score, *spans):
 def test_a_trio_dances_every_count_on_its_feet_and_not_as_clones():
     trio = take(dancers=3)
     assert covered(trio.score, trio.score.entries)[0].all()
-    measures = measure(trio, SONG.counts)
-    assert measures.foot_skating < 0.03
-    assert measures.lowest_joint > -0.01
+    assert measure(trio, SONG.counts).foot_skating < 0.03
     bodies = joints(trio.score, 0, 32)
+    assert bodies[..., 1].min() > -0.01
     assert np.linalg.norm(bodies[:, 0] - bodies[:, 1:].swapaxes(0, 1), axis=-1).mean(axis=(1, 2)).min() > 0.05
     assert all(np.greater(flow(bodies[:, 0], 120), np.multiply(REAL_HIP_HOP[0], 2 / 3)))
     names = [move.name for move in trio.score.moves.values()]
@@ -105,7 +105,7 @@ def test_it_bridges_the_users_moves_and_leaves_them_alone():
         score = blank(song.counts, FREESTYLE)
         for tick in (6, 12 * TICKS):
             score = entry_edits.place(score, library()[key], tick, None)
-        filled = score_edits.fill(score, mask_of(score), song, FREESTYLE)
+        filled = fill(score, mask_of(score), song, FREESTYLE)
         assert [one for one in filled.entries if one.author == "user"] == list(score.entries)
         assert covered(filled, filled.entries)[0].all()
         found.append(joints(filled, 4.5, 5.5))
