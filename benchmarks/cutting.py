@@ -59,9 +59,10 @@ def main() -> None:
         take, began = make_take(analysis, Settings(dancers=9)), perf_counter()
         found = offers(analysis, LIMIT)
         offered = perf_counter()
-        cut = edits.deleted(Cut(Music.whole(counts.duration), counts, analysis.events), *found[0].spans)
+        whole = Cut(Music.whole(counts.duration), counts, analysis.events)
+        cut = edits.deleted(whole, *found[0].spans)
         music = sounded(cut, [recording])
-        score = recut(take, counts, cut.shifts or (), music.analysis).score
+        score = recut(take, whole, cut, music.analysis).score
         done = perf_counter()
 
         starts = [eight.start for eight in counts.eights]

@@ -61,7 +61,7 @@ def cut_project(
     cut = edits.remixed(cut, cut.music.but(**fades)).after(cut)
     music, takes = heard(), [card.take for card in project.cards]
     if cut.music.edges != project.cut.music.edges:
-        takes = recut_takes(takes, project.counts, cut.shifts or (), music.analysis, progress)
+        takes = recut_takes(takes, project.cut, cut, music.analysis, progress)
     return project.recut(cut, takes, added), music
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from core.analysis.model import Analysis
 from core.audio.music import SLIVER
 from core.base.arrays import Floats
+from core.base.limits import MAX_CLIPS
 from core.base.model import Span
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged, outside
@@ -16,6 +17,7 @@ from core.compose.generate import measured_take
 from core.compose.moves.brief import brief_for
 from core.compose.moves.listening import count_times, eights_on
 from core.compose.moves.poses import stills
+from core.compose.offcuts import cut_off, returning
 from core.compose.paper.grid import step_times
 from core.compose.paper.rules import line_problem
 from core.compose.settings import Settings
@@ -23,13 +25,13 @@ from core.compose.settling import settled
 from core.compose.staging.voices import rejoined
 from core.compose.take import Take
 from core.counts.model import SHORTEST_COUNT, Counts
-from core.cutting.passages import Shift
+from core.cutting.passages import Cut, Shift
 from core.score.feet import FRAMING
 from core.score.line import LineDance
 from core.score.mask import covered, mask_of, vacant, written
 from core.score.model import Score
 from core.score.parts import TICKS, Range
-from core.score.tick_map import Stretch, TickMap, following
+from core.score.tick_map import Moving, Stretch, TickMap, following
 from core.search.lattice import closest
 from core.search.music import steps_at
 
@@ -37,27 +39,33 @@ _LOCKED = 1000.0
 """How much more a locked step of the paper's agent counts than another."""
 
 
-def recut(take: Take, before: Counts, shifts: Sequence[Shift], analysis: Analysis) -> Take:
-    """`analysis` is of the music as it is now cut, and `before` the counts that it had."""
-    if isinstance(take.dance, Score):
-        change = _tick_map(take.dance, before, shifts, analysis.counts)
-        dance: Score | LineDance = _score(take.dance, change, analysis, take.settings)
+def recut(take: Take, before: Cut, after: Cut, analysis: Analysis) -> Take:
+    """`analysis` is of the music as it is `after`."""
+    shifts = after.shifts or ()
+    if score := take.score:
+        change = _tick_map(score, before.counts, shifts, analysis.counts)
+        back, waiting = returning(score, change, after.music, [shift.new for shift in shifts])
+        offcuts = [*waiting, *cut_off(score, before.music, [shift.old for shift in shifts])]
+        dance: Score | LineDance = _score(
+            score.but(offcuts=offcuts[-MAX_CLIPS:]), change, back, analysis, take.settings
+        )
     else:
-        dance = _line(take.dance, shifts, analysis, take.settings)
+        assert take.line
+        dance = _line(take.line, shifts, analysis, take.settings)
     return measured_take(dance, analysis, take.settings).but(tracker=take.tracker)
 
 
 def recut_takes(
     takes: Sequence[Take],
-    before: Counts,
-    shifts: Sequence[Shift],
+    before: Cut,
+    after: Cut,
     analysis: Analysis,
     progress: Progress = SILENT,
 ) -> list[Take]:
     done: list[Take] = []
     for take in takes:
         progress.report(len(done) / len(takes), "Bringing the dances along")
-        done.append(recut(take, before, shifts, analysis))
+        done.append(recut(take, before, after, analysis))
     return done
 
 
@@ -103,20 +111,25 @@ def _own_beats(
     return (*(beats or [0.0]), counts.duration)
 
 
-def _score(score: Score, change: TickMap, analysis: Analysis, settings: Settings) -> Score:
+def _score(
+    score: Score, change: TickMap, back: Sequence[Moving], analysis: Analysis, settings: Settings
+) -> Score:
     """Counts that were open stay open. The composer's first and last poses go to the new ends."""
-    moved = following(score, change)
-    composed = {score.moves[entry.move].role for entry in score.entries if entry.author == "composer"}
-    if not composed or (not change.joins and moved.entries == score.entries):
+    moved = following(score, change, back)
+    scores = [score, *(one for one, _ in back)]
+    is_composed = any(entry.author == "composer" for one in scores for entry in one.entries)
+    if not is_composed or (not change.joins and moved.entries == score.entries):
         return moved
-    wanted, danced = mask_of(moved), covered(score, score.entries)[0]
-    for old, new in change.stretches:
-        wanted[:, :, slice(*new)] = danced[:, slice(*old)]
+    wanted = mask_of(moved)
+    for one, each in [(score, change), *back]:
+        danced = covered(one, one.entries)[0]
+        for old, new in each.stretches:
+            wanted[:, :, slice(*new)] = danced[
+                :, np.linspace(*old, new[1] - new[0], endpoint=False, dtype=int)
+            ]
 
     brief = brief_for(moved, analysis, settings)
-    frames = {
-        span: role for span, role in stills(moved, brief).items() if role in FRAMING and role in composed
-    }
+    frames = {span: role for span, role in stills(moved, brief).items() if role in FRAMING}
     misplaced = []
     for entry in moved.entries:
         role = moved.moves[entry.move].role
@@ -134,7 +147,7 @@ def _score(score: Score, change: TickMap, analysis: Analysis, settings: Settings
     last_moves = [entry for entry in filled.entries if entry.end in change.joins]
     filled = rejoined(filled, covered(filled, last_moves))
     # A formation that is now reached from another one, or across a join, needs its way worked out again.
-    ways = {(one.spots, later.spots) for one, later in pairwise(score.formations)}
+    ways = {(one.spots, later.spots) for each in scores for one, later in pairwise(each.formations)}
     known = [
         later
         for one, later in pairwise(moved.formations)

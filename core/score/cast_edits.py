@@ -155,6 +155,7 @@ def remove_dancer(score: Score, dancer: int) -> Score:
             "groups": [group.but(dancers=who) for group in one.groups if (who := renumbered(group.dancers))],
             "marks": [mark.but(who=renumbered(mark.who)) for mark in one.marks if mark.who != (dancer,)],
             "absence": Absence(dancers=absent) if absent else None,
+            "offcuts": [each.but(removed=(*each.removed, dancer)) for each in one.offcuts],
         }
         entries = (entry._replace(who=renumbered(entry.who)) for entry in one.entries)
         return _respaced(with_entries(one, entries, one.moves, **changes))

@@ -86,7 +86,7 @@ def written(
     keys: dict[str, str] = {}
     for entry in entries:
         if entry.move not in keys:
-            keys[entry.move] = _adopted(moves.get(entry.move) or known[entry.move], known)
+            keys[entry.move] = adopted(moves.get(entry.move) or known[entry.move], known)
         entry = entry._replace(move=keys[entry.move], length=min(entry.length, score.ticks - entry.start))
         lane = LANES.index(known[entry.move].lane)
         for piece in (
@@ -143,7 +143,7 @@ def _until(entry: Entry, barred: NDArray[np.bool_]) -> list[Entry]:
     ]
 
 
-def _adopted(move: Move, known: dict[str, Move]) -> str:
+def adopted(move: Move, known: dict[str, Move]) -> str:
     """Its key in `known`, to which it is added. Another move that has its key keeps it."""
     keys = (move.key if number == 1 else f"{move.key[:190]}~{number}" for number in count(1))
     renamed = (move if key == move.key else move.but(key=key) for key in keys)

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from core.base.arrays import Floats
 from core.base.errors import EightcountError
-from core.base.limits import MAX_DANCERS, MAX_STEPS
+from core.base.limits import MAX_CLIPS, MAX_DANCERS, MAX_SONGS, MAX_STEPS
 from core.base.model import Metres, Model, Seconds, Span
 from core.base.spans import merged, outside
 from core.motion.moves.move import Lane, Move
@@ -20,7 +20,20 @@ from core.score.appearance import Appearance, usual_appearance
 from core.score.dance import Dance
 from core.score.floor.change import Change, change_of
 from core.score.floor.wings import wing_of
-from core.score.parts import TICKS, Entry, Formation, Group, Mark, Name, Range, Relation, Spot, Tick, Who
+from core.score.parts import (
+    TICKS,
+    DancerIndex,
+    Entry,
+    Formation,
+    Group,
+    Mark,
+    Name,
+    Range,
+    Relation,
+    Spot,
+    Tick,
+    Who,
+)
 from core.score.rows import LANES, Row, entry_at, index_at
 from core.score.units import stage_words
 from core.score.words import cue_words, entry_words, position_words
@@ -34,6 +47,19 @@ class Absence(Model):
 
     dancers: Who = Field(min_length=1)
     formations: tuple[Formation, ...] = ()
+
+
+class Offcut(Model):
+    """The user's work on music that has been cut out, for the day that it is put back."""
+
+    source: int = Field(ge=0, lt=MAX_SONGS)
+    start: Seconds
+    """Which song, and where in it."""
+    score: "Score"
+    first: Tick
+    """The tick of `score` that is at `start`. Those before it hold the way to its first formation."""
+    removed: tuple[DancerIndex, ...] = Field(default=(), max_length=1000)
+    """The dancers who have left the cast since, each by their place in it at the time."""
 
 
 class Score(Dance):
@@ -60,6 +86,7 @@ class Score(Dance):
     marks: tuple[Mark, ...] = Field(default=(), max_length=MAX_STEPS)
     locks: tuple[tuple[Tick, Tick], ...] = Field(default=(), max_length=5000)
     absence: Absence | None = None
+    offcuts: tuple[Offcut, ...] = Field(default=(), max_length=MAX_CLIPS)
 
     def __getstate__(self) -> dict[Any, Any]:
         """Without its caches, which the window may be filling while another thread sends it to a child."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from core.base.spans import merged
 from core.motion.moves.move import Move
 from core.score.cast_edits import in_both
-from core.score.mask import cells, mask_of, protected, with_entries
+from core.score.mask import Mask, adopted, cells, mask_of, protected, with_entries
 from core.score.model import Score
 from core.score.parts import Entry, Formation, Range
 from core.score.rows import LANES
@@ -43,50 +44,64 @@ class TickMap(NamedTuple):
         return [(each.moved(first), each.moved(last)) for each, first, last in shared if first < last]
 
 
-def following(score: Score, change: TickMap) -> Score:
-    """Where moves come to overlap, the user's and the locked stay, and the composer's give way."""
-    return in_both(score, lambda one: _following(one, change))
+Moving = tuple[Score, TickMap]
 
 
-def _following(score: Score, change: TickMap) -> Score:
-    first = score.formations[0].but(paths=())
+def following(score: Score, change: TickMap, others: Sequence[Moving] = ()) -> Score:
+    """Where moves come to overlap, the user's and the locked stay, and the composer's give way.
+
+    `others` are scores of the same cast and stage, whose stretches go where `change` has none.
+    """
+    return in_both(score, lambda one: _following([(one, change), *others]))
+
+
+def _following(moving: Sequence[Moving]) -> Score:
+    whole, change = moving[0]
+    first = whole.formations[0].but(paths=())
     empty = Score(
-        beats=change.beats, eights=change.eights, cast=score.cast, stage=score.stage, formations=[first]
+        beats=change.beats, eights=change.eights, cast=whole.cast, stage=whole.stage, formations=[first]
     )
-    kept, free = protected(score, "composer"), mask_of(empty)
-    entries, ends = [], [*change.joins, empty.ticks]
+    moves, free = dict(whole.moves), mask_of(empty)
+    entries = [entry for score, each in moving for entry in _entries(score, each, free, moves)]
+    relations = {0: whole.relations[0]} | {
+        begin: relation
+        for score, each in moving
+        for relation, span in score.relation_ranges
+        for begin, _ in each.ranges(span)
+        if begin < empty.ticks
+    }
+    runs = groupby(sorted(relations), key=lambda start: relations[start].but(start=0))
+    marks = [
+        mark.but(tick=tick)
+        for score, each in moving
+        for mark in score.marks
+        for tick, _ in each.images(mark.tick)
+    ]
+    return with_entries(
+        whole,
+        entries,
+        moves,
+        beats=change.beats,
+        eights=change.eights,
+        formations=_formations(moving, empty.ticks),
+        relations=[relation.but(start=next(starts)) for relation, starts in runs],
+        marks=sorted(marks, key=lambda mark: mark.tick),
+        locks=merged(span for score, each in moving for lock in score.locks for span in each.ranges(lock)),
+    )
+
+
+def _entries(score: Score, change: TickMap, free: Mask, moves: dict[str, Move]) -> Iterator[Entry]:
+    """Those that find room in `free`, which they take. Their moves are added to `moves`."""
+    kept, ticks = protected(score, "composer"), free.shape[-1]
+    keys, ends = {key: adopted(move, moves) for key, move in score.moves.items()}, [*change.joins, ticks]
     for entry in sorted(score.entries, key=lambda one: not kept[cells(score, one)].any()):
         lane = LANES.index(score.moves[entry.move].lane)
-        for start, stretch in (image for image in change.images(entry.start) if image[0] < empty.ticks):
+        for start, stretch in (image for image in change.images(entry.start) if image[0] < ticks):
             new = _moved(entry, score.moves[entry.move], start, stretch, ends[bisect_right(ends, start)])
             room = free[lane, new.who, new.start : new.end].all(axis=0)
             if length := int(np.append(room, False).argmin()):
-                entries.append(new._replace(length=length))
                 free[lane, new.who, new.start : new.start + length] = False
-    relations = {0: score.relations[0]} | {
-        begin: relation
-        for relation, span in score.relation_ranges
-        for begin, _ in change.ranges(span)
-        if begin < empty.ticks
-    }
-    starts = sorted(relations)
-    changes = [
-        start
-        for start, before in zip(starts, [None, *starts], strict=False)
-        if before is None or relations[start] is not relations[before]
-    ]
-    marks = [mark.but(tick=tick) for mark in score.marks for tick, _ in change.images(mark.tick)]
-    return with_entries(
-        score,
-        entries,
-        score.moves,
-        beats=change.beats,
-        eights=change.eights,
-        formations=_formations(score, change, empty.ticks),
-        relations=[relations[start].but(start=start) for start in changes],
-        marks=sorted(marks, key=lambda mark: mark.tick),
-        locks=merged(span for lock in score.locks for span in change.ranges(lock)),
-    )
+                yield new._replace(move=keys[entry.move], length=length)
 
 
 def _moved(entry: Entry, move: Move, start: int, stretch: Stretch, end: int) -> Entry:
@@ -99,21 +114,26 @@ def _moved(entry: Entry, move: Move, start: int, stretch: Stretch, end: int) -> 
     )
 
 
-def _formations(score: Score, change: TickMap, ticks: int) -> list[Formation]:
+def _formations(moving: Sequence[Moving], ticks: int) -> list[Formation]:
     """Each stands wherever its music is, and takes as long to reach as it did."""
-    ends = [*(formation.arrive for formation in score.formations[1:]), score.ticks + 1]
     standing = [
-        (begin, index)
-        for index, (formation, end) in enumerate(zip(score.formations, ends, strict=True))
-        for begin, _ in change.ranges((min(formation.arrive, score.ticks - 1), end))
+        (begin, source, index)
+        for source, (score, change) in enumerate(moving)
+        for index, (one, later) in enumerate(zip_longest(score.formations, score.formations[1:]))
+        for begin, _ in change.ranges(
+            (min(one.arrive, score.ticks - 1), later.arrive if later else score.ticks + 1)
+        )
     ]
     formations: list[Formation] = []
-    last = -1
-    for arrive, index in sorted(standing) or [(0, 0)]:
-        formation, earliest = score.formations[index], formations[-1].arrive if formations else 0
+    last = (-1, -1)
+    for arrive, source, index in sorted(standing) or [(0, 0, 0)]:
+        formation, earliest = moving[source][0].formations[index], formations[-1].arrive if formations else 0
+        stands_on = (
+            index == last[1] if source == last[0] else formations and formations[-1].spots == formation.spots
+        )
         if not formations:
             formations.append(formation.but(leave=0, arrive=0, paths=()))
-        elif index != last and (arrive := min(max(arrive, earliest + 1), ticks)) > earliest:
+        elif not stands_on and (arrive := min(max(arrive, earliest + 1), ticks)) > earliest:
             shift = arrive - formation.arrive
             paths = [
                 path.but(leave=max(path.leave + shift, earliest), arrive=path.arrive + shift)
@@ -122,5 +142,5 @@ def _formations(score: Score, change: TickMap, ticks: int) -> list[Formation]:
             ]
             leave = min(max(formation.leave + shift, earliest), arrive - 1)
             formations.append(formation.but(leave=leave, arrive=arrive, paths=paths))
-        last = index
+        last = source, index
     return formations

@@ -229,7 +229,7 @@ class Cutter(QObject):
             started[:] = [(project, cut)]
             analysis = studio.songs.sounded(cut, (*project.songs, *added)).analysis
             takes = [card.take for card in project.cards]
-            return partial(recut_takes, takes, project.counts, cut.shifts or (), analysis)
+            return partial(recut_takes, takes, project.cut, cut, analysis)
 
         def done(takes: list[Take]) -> None:
             (before, cut), project = started[0], studio.project

@@ -6,12 +6,13 @@ from core.compose.choreographer import blank
 from core.compose.generate import make_take, measured_take
 from core.compose.recutting import recut
 from core.compose.settings import Settings
+from core.compose.take import Take
 from core.counts.corrections import shift_half
 from core.cutting import edits
 from core.cutting.passages import Cut
 from core.cutting.recordings import sounded
 from core.motion.moves.library import library
-from core.score import entry_edits, marks
+from core.score import cast_edits, entry_edits, marks
 from core.score.mask import covered
 from core.score.problems import problems
 
@@ -22,7 +23,7 @@ EIGHT = 96
 def after(demo, take, edit, *args, counts=None):
     before = Cut(Music.whole(45), counts or demo.analysis.counts, demo.analysis.events)
     cut = edit(before, *args)
-    return recut(take, before.counts, cut.shifts, sounded(cut, [demo]).analysis)
+    return recut(take, before, cut, sounded(cut, [demo]).analysis)
 
 
 def between(score, first, last, shift=0):
@@ -58,6 +59,50 @@ def test_moves_locks_formations_and_marks_follow_their_music(demo, take):
     )
     assert between(new, 0, 3 * EIGHT) == between(old, 0, 3 * EIGHT)
     assert not [one for one in problems(new) if one.kind == "collision"]
+
+
+def cut_and_put_back(demo, take, spans, meanwhile=lambda score: score):
+    """The take is saved and read again in between."""
+    cut = Cut(Music.whole(45), demo.analysis.counts, demo.analysis.events)
+    for span in spans:
+        before, cut = cut, edits.deleted(cut, span)
+        take = recut(take, before, cut, sounded(cut, [demo]).analysis)
+    assert not [one for one in take.score.entries if one.author == "user"]
+    take = Take.model_validate_json(take.but(dance=meanwhile(take.score)).model_dump_json())
+    whole = edits.uncut(cut, [demo])
+    return recut(take, cut, whole, sounded(whole, [demo]).analysis).score
+
+
+@pytest.mark.parametrize("spans", [[CHORUS_2], [(34.29, 45), (21.43, 34.29)], [(0, 38.57)]])
+def test_the_users_work_comes_back_with_its_music(demo, take, spans):
+    old, new = take.score, cut_and_put_back(demo, take, spans)
+    assert (new.locks, new.marks, new.offcuts) == (old.locks, old.marks, ())
+    assert [one for one in new.entries if one.author == "user"] == [
+        one for one in old.entries if one.author == "user"
+    ]
+    assert between(new, 8 * EIGHT, 9 * EIGHT) == between(old, 8 * EIGHT, 9 * EIGHT)
+    assert [one for one in new.formations if one.is_kept] == [one for one in old.formations if one.is_kept]
+    assert roles(new).count("opening") == roles(new).count("ending") == 1
+    assert not [one for one in problems(new) if one.kind == "collision"]
+
+
+def test_it_comes_back_for_the_cast_and_the_stage_of_the_day(demo, take):
+    noted = take.but(dance=marks.added(take.score, [marks.mark_of(7 * EIGHT, "note", "smile", (3,))]))
+
+    def recast(score):
+        score = cast_edits.remove_dancer(cast_edits.set_stage(score, (12, 9)), 1)
+        return cast_edits.set_absent(cast_edits.add_dancer(cast_edits.add_dancer(score)), 0, True)
+
+    new = cut_and_put_back(demo, noted, [CHORUS_2], recast)
+    assert [(one.move, one.who) for one in new.entries if one.author == "user"] == [
+        ("jazz-square", new.everybody)
+    ]
+    assert [(mark.text, mark.who) for mark in new.marks] == [("smile", (2,)), ("eyes front", ())]
+    assert "Mine" in [one.name for one in cast_edits.original(new).formations]
+
+
+def test_nothing_is_kept_of_what_was_all_the_composers(demo, take):
+    assert not after(demo, take, edits.deleted, (4.29, 12.86)).score.offcuts
 
 
 def test_a_repeat_is_danced_twice(demo, take):
