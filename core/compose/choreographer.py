@@ -25,7 +25,7 @@ from core.compose.staging.relations import choose_relations
 from core.compose.staging.travel import travelled
 from core.compose.staging.voices import on_levels, rejoined, voiced
 from core.counts.model import Counts
-from core.score.cast_edits import default_name
+from core.score.cast_edits import default_name, original
 from core.score.feet import POSES
 from core.score.floor.layout import as_spots, laid_out, plainest, title
 from core.score.floor.stage import check_fit, default_stage
@@ -38,7 +38,10 @@ from core.score.squeezing import squeezed
 
 
 def blank(counts: Counts, settings: Settings, like: Score | None = None) -> Score:
-    """The cast on its stage, with every count open. The cast of `like` keeps its groups and appearances."""
+    """The cast on its stage, with every count open.
+
+    The cast of `like` keeps its groups and appearances, and its staging if the user had a hand in that.
+    """
     stage, beats = settings.stage or default_stage(settings.dancers), count_times(counts)
     check_fit(settings.dancers, stage)
     shape = plainest(settings.dancers, stage)
@@ -54,8 +57,11 @@ def blank(counts: Counts, settings: Settings, like: Score | None = None) -> Scor
             Formation(name=title(shape, spots), leave=0, arrive=0, spots=as_spots(spots), shape=shape)
         ],
     )
-    if like and like.cast == score.cast:
-        return score.but(groups=like.groups, appearances=like.appearances)
+    if not like or like.cast != score.cast:
+        return score
+    like, score = original(like), score.but(groups=like.groups, appearances=like.appearances)
+    if like.ticks == score.ticks and any(one.is_kept for one in like.formations):
+        return score.but(stage=like.stage, formations=like.formations, relations=like.relations)
     return score
 
 

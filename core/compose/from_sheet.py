@@ -6,7 +6,7 @@ from core.analysis.model import Analysis
 from core.base.errors import EightcountError
 from core.base.progress import SILENT, Progress
 from core.base.spans import merged
-from core.compose.choreographer import blank, staged
+from core.compose.choreographer import blank, needs_staging, staged
 from core.compose.filling import fill
 from core.compose.generate import measured_take
 from core.compose.moves.brief import brief_for
@@ -52,8 +52,8 @@ def composed_around(
 ) -> Score:
     """A score that holds only what the user wrote, staged and filled in. `relations` are theirs, by tick."""
     if len(score.cast) > 1 and score.entries:
-        brief = brief_for(score, analysis, settings)
-        score = staged(score, brief, progress.part(0, 0.1).showing(None))
+        if needs_staging(score, mask_of(score)):
+            score = staged(score, brief_for(score, analysis, settings), progress.part(0, 0.1).showing(None))
         score = with_time(_related_as_written(score, relations), range(len(score.formations)))
     return fill(score, mask_of(score), analysis, settings, progress.part(0.1, 1).showing(None))
 

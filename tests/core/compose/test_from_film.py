@@ -4,7 +4,8 @@ from core.base.errors import EightcountError
 from core.capture.film.counting import as_marked
 from core.capture.film.film import film_of
 from core.capture.film.hearing import Place
-from core.compose.from_film import Placing, place_film, place_film_among
+from core.compose.from_film import Placing, place_film, place_film_among, take_from_film
+from core.score.formation_edits import apply_preset, set_locked
 from core.score.mask import covered
 from core.score.parts import TICKS
 from tests.bvh_samples import danced
@@ -33,6 +34,14 @@ def test_it_lands_on_the_counts_where_it_is_heard_and_at_each_repeat(film):
     score = place_film_among(take.score, placing, analysis=SONG, settings=take.settings)
     assert mine(score) == [(14, 2, everybody), (16, 6, everybody), (78, 2, everybody), (80, 6, everybody)]
     assert (covered(score, score.entries)[0] >= covered(take.score, take.score.entries)[0]).all()
+
+
+def test_a_new_take_keeps_staging_that_the_user_had_a_hand_in(film):
+    take, placing = staged_take(3), Placing(film, "Idea", as_marked(film, 0, 120), at=8.0, trim=(0, 4))
+    like = set_locked(apply_preset(take.score, 1, "line"), 1, True)
+    score = take_from_film(SONG, take.settings.but(seed=7), placing, like).score
+    assert score.formations[1] == like.formations[1]
+    assert [one.spots for one in score.formations] == [one.spots for one in like.formations]
 
 
 def test_a_canon_runs_across_the_stage_and_a_second_take_gets_its_own_name(film):
