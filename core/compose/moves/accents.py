@@ -29,6 +29,8 @@ _PLAIN_ENOUGH = 0.4
 _WORTH_A_HIT = {0: 0.25, TICKS // 2: 0.35}
 _WORTH_A_QUARTER = 0.75
 """The strength from which a hit is danced: on a count, on an "&", and on an "e" or "a", which is hard."""
+_FARTHEST, _TOO_FAR = 0.7, 5
+"""Metres that a real hand can cover in a strike, and what each metre more takes off a shape's way."""
 _FAR_ENOUGH = 0.75
 """Of the farthest that the hands could go: shapes that far away all make a hit, and take turns."""
 
@@ -107,8 +109,11 @@ def _struck(score: Score, mask: Mask, brief: Brief) -> Iterator[Entry]:
     hands, chosen, last_end = _hands(watched.positions[:, 0]) @ facing, 0, -1
     for (tick, end, able), before in zip(hits, hands, strict=True):
         before = goals[chosen] if tick == last_end else before
-        ways = np.linalg.norm(goals - before, axis=-1).sum(axis=-1) - brief.weights.room * np.maximum(
-            widths - room[tick // TICKS], 0
+        each_hand = np.linalg.norm(goals - before, axis=-1)
+        ways = (
+            each_hand.sum(axis=-1)
+            - _TOO_FAR * np.maximum(each_hand.max(axis=-1) - _FARTHEST, 0)
+            - brief.weights.room * np.maximum(widths - room[tick // TICKS], 0)
         )
         far = ways >= ways.max() - (1 - _FAR_ENOUGH) * abs(ways.max())
         chosen, last_end = int(np.where(far, ways / 100 - used.repeat(2), -np.inf).argmax()), end

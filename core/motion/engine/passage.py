@@ -18,8 +18,8 @@ from core.motion.moves.channels import WIDTH, columns
 from core.motion.moves.clip import Manner, folds, styled
 from core.motion.skeleton import Poses
 
-_STRIKE_SECONDS = 0.3
-"""A hit's join, on the body's clock, which is then running at twice the music's speed."""
+_STRIKE_SECONDS = 0.36
+"""A hit's join, on the body's clock, which is then running faster than the music."""
 _RELEASE = 0.6
 """Counts after an arm phrase's end by which the arms are the footwork's again."""
 _SHORTEST_GAP = 0.76
