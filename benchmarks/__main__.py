@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-_NOT_BENCHMARKS = ("common", "inputs", "strips", "midi_music", "bars")
-"""Helpers, and those that need files to be named."""
+_NOT_BENCHMARKS = ("common", "inputs", "piece", "strips", "midi_music", "bars", "hour")
+"""Helpers, those that need files to be named, and the one that takes an hour."""
 
 for module in sorted(Path(__file__).parent.glob("[a-z]*.py")):
     if module.stem not in _NOT_BENCHMARKS:

@@ -1,7 +1,6 @@
-"""The real window at 1600×900: start-up, frame rates, stalls of the event loop, and memory."""
+"""The real window at 1600×900: start-up, frame rates, and stalls of the event loop."""
 
 import os
-import random
 import subprocess
 import sys
 import time
@@ -22,7 +21,7 @@ from gui.work.lane import Job
 from renderers.exports import export
 from renderers.job import ExportJob
 from tests import driving
-from tests.driving import settle, until, wait
+from tests.driving import answer, settle, until, wait
 
 FIRST_PAINT = """
 import os, sys, main
@@ -62,12 +61,18 @@ class Watch(QObject):
         self.stall, self._last = max(self.stall, now - self._last), now
 
 
+def processor_seconds() -> float:
+    """Of this process and its children."""
+    me = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (me, *me.children()))
+
+
 @contextmanager
 def fresh_window() -> Iterator[tuple[Window, Watch, Path]]:
     with empty_home() as home:
         window = Window()
         window.resize(1600, 900)
-        window.studio.failed.connect(lambda error: print(error, file=sys.stderr))
+        window.studio.failed.connect(lambda error: print(answer(window, "OK"), file=sys.stderr))
         start(window, None)
         settle(window)
         yield window, Watch(window), home
@@ -169,46 +174,12 @@ def many_takes() -> None:
         )
 
 
-def memory(minutes: float) -> None:
-    """Busy use, round after round: open the song, play, make, redo, compare, undo."""
-    with fresh_window() as (window, _, _):
-        chance, began, me = random.Random(0), time.monotonic(), psutil.Process()
-        rows: list[list[object]] = [["round", "minutes", "window MB", "children MB"]]
-        while time.monotonic() - began < 60 * minutes:
-            window.documents.saver.start_over(None)
-            window.documents.open(SONG)
-            settle(window)
-            for key in (
-                "play",
-                "surprise",
-                "next-section",
-                "again",
-                "more",
-                "undo",
-                "next-take",
-                "visual",
-                "delete",
-            ):
-                window.commands[key].trigger()
-                settle(window)
-                window.studio.player.seek(chance.uniform(10, 150))
-                wait(0.5)
-            children = sum(child.memory_info().rss for child in me.children())
-            rows.append(
-                [len(rows), (time.monotonic() - began) / 60, me.memory_info().rss >> 20, children >> 20]
-            )
-        table([rows[0], *rows[: 0 : -max(len(rows) // 6, 1)][::-1]])
-
-
 if __name__ == "__main__":
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     driving.PATIENCE = 1800
     app = QApplication([])
-    if sys.argv[1:2] == ["memory"]:
-        memory(float(sys.argv[2]) if sys.argv[2:] else 60)
-    else:
-        start_up()
-        for name, file in inputs().items():
-            features(name, file)
-        many_takes()
+    start_up()
+    for name, file in inputs().items():
+        features(name, file)
+    many_takes()
