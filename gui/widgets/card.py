@@ -29,6 +29,7 @@ class CardDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._card_at, self._thumbnails, self._studio = card_at, thumbnails, studio
         self._words: LRUCache[str, tuple[Card, object, list[str]]] = LRUCache(64)
+        studio.song_changed.connect(self._words.clear)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(160, SIZE.height() + 12)
