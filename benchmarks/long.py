@@ -6,7 +6,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -70,17 +69,10 @@ class _Family(Thread):
                 self.peak = max(self.peak, sum(each.memory_info().rss for each in (me, *me.children())))
 
 
-def _processor_seconds() -> float:
-    me = psutil.Process()
-    return sum(sum(each.cpu_times()[:4]) for each in (me, *me.children()))
-
-
 def window(minutes: int) -> None:
-    """A stall is the most processor time that the window's thread takes in one turn of its event loop."""
-    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from benchmarks.window import fresh_window
+    from benchmarks.window import Turns, fresh_window, processor_seconds
     from gui.work.lane import Job
     from renderers.exports import export
     from renderers.job import ExportJob
@@ -90,19 +82,17 @@ def window(minutes: int) -> None:
     driving.PATIENCE, song, _application = 1800, _mix(minutes), QApplication([])
     rows: list[list[object]] = [[f"{minutes} minutes", "processor seconds", "peak MB", "longest stall, ms"]]
     with fresh_window() as (shown, _, home):
-        studio, family, turns = shown.studio, _Family(), list[float]()
-        timer = QTimer(shown, interval=5)
-        timer.timeout.connect(lambda: turns.append(time.thread_time()))
-        timer.start()
+        studio, family, turns = shown.studio, _Family(), Turns(shown)
         family.start()
 
         def measure(name: str, act: Callable[[], object]) -> None:
-            family.peak, turns[:], began = 0, [time.thread_time()], _processor_seconds()
+            family.peak, began = 0, processor_seconds()
+            turns.start_over()
             act()
             driving.settle(shown)
             driving.wait(0.3)
-            stall = max(map(float.__sub__, turns[1:], turns))
-            rows.append([name, round(_processor_seconds() - began), family.peak >> 20, round(1000 * stall)])
+            stall = round(1000 * turns.longest)
+            rows.append([name, round(processor_seconds() - began), family.peak >> 20, stall])
             print(*rows[-1], file=sys.stderr)
 
         def cut() -> None:

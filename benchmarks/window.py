@@ -61,6 +61,23 @@ class Watch(QObject):
         self.stall, self._last = max(self.stall, now - self._last), now
 
 
+class Turns(QTimer):
+    """The most processor time that the window's thread takes in one turn of its event loop."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, interval=5)
+        self.timeout.connect(self._tick)
+        self.start_over()
+        self.start()
+
+    def start_over(self) -> None:
+        self.longest, self._last = 0.0, time.thread_time()
+
+    def _tick(self) -> None:
+        now = time.thread_time()
+        self.longest, self._last = max(self.longest, now - self._last), now
+
+
 def processor_seconds() -> float:
     """Of this process and its children."""
     me = psutil.Process()
