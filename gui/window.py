@@ -284,7 +284,6 @@ class Window(QMainWindow):
         elif self.is_presenting:
             self.toggle_full_screen()
         elif self.focusWidget() in (self.stage, self.song_map, self.timeline):
-            self.timeline.abandon_drag()
             self.studio.select(None)
         else:
             self.stage.setFocus()

@@ -31,10 +31,9 @@ class Drag(ABC):
 
     def __init__(self, score: Score, index: int, dancers: Sequence[int], origin: Spot) -> None:
         self.index, self.dancers, self.origin, self.spot = index, list(dancers), origin, origin
-        self.card = ""
         self.partner: int | None = None
         """The dancer with whom the one who is held would change places."""
-        self._cast, self._spots = len(score.cast), present_spots(score.formations[index], dancers)
+        self._outline, self._spots = _outline(score), present_spots(score.formations[index], dancers)
 
     def take_to(self, score: Score, spot: Spot, *, within: float = _SWAP_WITHIN) -> None:
         self.spot = spot
@@ -45,16 +44,19 @@ class Drag(ABC):
     @abstractmethod
     def submit(self, studio: Studio, *, onward: bool) -> Job | None: ...
 
-    def fits(self, card: str, score: Score) -> bool:
-        """Whether it still means anything, after an undo or a change of take."""
-        is_same = (card, len(score.cast)) == (self.card, self._cast) and self.index < len(score.formations)
-        return is_same and {*self.dancers, self.partner} <= {*score.present, None}
+    def fits(self, score: Score) -> bool:
+        """Whether its numbers still mean the same dancers and formation, after an undo or another edit."""
+        return _outline(score) == self._outline
 
     def applied_to(self, score: Score) -> Score:
         """For showing and checking only: it keeps the floor plan, and the dancers' moves are not redone."""
         formations = list(score.formations)
         formations[self.index] = self.changed(formations[self.index])
         return score.model_copy(update={"formations": tuple(formations)})
+
+
+def _outline(score: Score) -> object:
+    return list(score.names), len(score.formations), score.ticks
 
 
 class _OfSpots(Drag):
@@ -169,23 +171,22 @@ class Drags:
         self._studio = studio
         self.held: Drag | None = None
         self.dropped: list[Drag] = []
+        studio.take_changed.connect(self._forget)
+        studio.changed.connect(self._let_go_if_stale)
 
     def settled(self, score: Score) -> Score:
         """`score` as it will be once the drops are done, so that nobody springs back meanwhile."""
-        card = self._studio.card.id if self._studio.card else ""
-        if self.held and not self.held.fits(card, score):
-            self.held = None
-        for drag in self.dropped:
-            score = drag.applied_to(score) if drag.fits(card, score) else score
+        for drag in filter(self._fits, self.dropped):
+            score = drag.applied_to(score)
         return score
 
     def pick_up(self, score: Score, drag: Drag) -> None:
-        if not self._studio.card or not drag.fits("", score):
+        if not self._fits(drag):
             return
         if score.formations[drag.index].locked:
             self._studio.told.emit("This formation is locked. Unlock it to move anybody.")
         else:
-            drag.card, self.held = self._studio.card.id, drag
+            self.held = drag
 
     def drop(self, then: Callable[[], None], *, onward: bool) -> None:
         """Submit the edit, and call `then` when it has ended, however it ends."""
@@ -194,9 +195,19 @@ class Drags:
             return
 
         def ended() -> None:
-            self.dropped.remove(drag)
+            self.dropped = [other for other in self.dropped if other is not drag]
             then()
 
         if job := drag.submit(self._studio, onward=onward):
             self.dropped.append(drag)
             job.ended = ended
+
+    def _fits(self, drag: Drag) -> bool:
+        return bool(self._studio.score and drag.fits(self._studio.score))
+
+    def _forget(self) -> None:
+        self.held, self.dropped = None, []
+
+    def _let_go_if_stale(self) -> None:
+        if self.held and not self._fits(self.held):
+            self.held = None

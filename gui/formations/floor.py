@@ -41,12 +41,13 @@ class Floor(Following):
     shown = Signal()
 
     def __init__(self, studio: Studio) -> None:
+        drags = Drags(studio)  # It must hear of a change before the floor shows that.
         super().__init__(studio)
         self.setAccessibleName("The stage from above")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(220, 180)
-        self.drags = Drags(studio)
+        self.drags = drags
         self.found: list[Problem] = []
         """What the full check found in the dance as it stands."""
         self.problems: list[Problem] = []
@@ -59,6 +60,7 @@ class Floor(Following):
         self._turned_to = -1
         self._grip: QPointF | None = None
         self._floor, self._marks, self._refreshes = Layer(self), Layer(self), 0
+        studio.take_changed.connect(self._drop)
 
     def chart(self, score: Score) -> Chart:
         viewing, rect = self.studio.viewing, QRectF(self.rect()).adjusted(4, 10, -4, -4)

@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from core.base.errors import EightcountError
 from core.base.text import readable
 from core.compose import editing
 from core.compose.describe import method_in_words
@@ -130,12 +131,18 @@ class Proposer(QObject):
 
     def more_like_this(self) -> None:
         if card := self._studio.card:
-            beside = [card.id]
+            lane, beside, jobs = self._studio.asked, [card.id], list[Job]()
+
+            def give_up(error: EightcountError) -> None:
+                lane.cancel(*jobs)
+                self._studio.failed.emit(error)
+
             for _ in range(_VARIATIONS):
                 maker = partial(editing.vary, card.take, seed=new_seed())
-                self._submit(
-                    self._studio.asked, _Order("Making variations", maker, card.visual, beside, like=card)
+                jobs.append(
+                    self._submit(lane, _Order("Making variations", maker, card.visual, beside, like=card))
                 )
+                jobs[-1].failed = give_up
 
     def compare_methods(self, methods: Sequence[str] = PAPER_METHODS) -> None:
         """Put one take of each method on stage, making those that the project lacks."""
@@ -190,7 +197,7 @@ class Proposer(QObject):
             Job("Fitting the takes to the counts", prepare, done)
         )
 
-    def _submit(self, lane: Lane, order: _Order) -> None:
+    def _submit(self, lane: Lane, order: _Order) -> Job:
         studio, made_on, made_to = self._studio, list[int](), list[object]()
 
         def prepare() -> Call | None:
@@ -228,4 +235,4 @@ class Proposer(QObject):
         if order.watched:
             job.preview = studio.show_draft
             job.ended = lambda: studio.show_draft(None) if lane.running is None else None
-        lane.submit(job)
+        return lane.submit(job)

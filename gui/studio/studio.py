@@ -48,6 +48,8 @@ class Studio(QObject):
     song_changed = Signal()
     music_changed = Signal()
     """The project's music has been cut, or a cut undone."""
+    take_changed = Signal()
+    """Another take is the current one, or none is."""
     changed = Signal()
     """The project, the current take, the takes compared, or the draft."""
     edited = Signal()
@@ -153,7 +155,7 @@ class Studio(QObject):
         self.dancers, self._compared, self.songs = (), [], Songs()
         self.undo_stack.clear()
         self.player.load(self.song)
-        for signal in (self.song_changed, self.changed, self.selection_changed):
+        for signal in (self.song_changed, self.take_changed, self.changed, self.selection_changed):
             signal.emit()
 
     def load_project(self, opened: tasks.Opened) -> None:
@@ -172,6 +174,7 @@ class Studio(QObject):
             place = earlier.index(project.current) if project.current in earlier else 0
             project = project.but(current=project.cards[min(place, len(project.cards) - 1)].id)
         is_recut = project.music != (self.project and self.project.music)
+        is_other_take = project.current != (self.project and self.project.current)
         self.project = project
         if is_recut:
             self._sound(project)
@@ -181,6 +184,8 @@ class Studio(QObject):
             self.analysis = self.analysis.marked(project.events)
         self.dancers = tuple(one for one in self.dancers if self.score and one in self.score.names)
         self.player.set_counts(project.counts)
+        if is_other_take:
+            self.take_changed.emit()
         if is_recut:
             self.music_changed.emit()
             self.selection_changed.emit()

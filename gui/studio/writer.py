@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -33,6 +33,17 @@ Outcome = tuple[Score, Range | None]
 """An edited score, and the ticks that are selected in it."""
 
 
+class _Aim(NamedTuple):
+    """What an edit was meant for when it was asked for."""
+
+    card: str
+    beats: tuple[float, ...]
+    dancers: tuple[int, ...]
+    cursor: int
+    lane: Lane
+    picked: Range | None
+
+
 class Writer(QObject):
     changed = Signal()
     """The cursor, what is selected, whose lanes are shown, or the trial."""
@@ -58,7 +69,8 @@ class Writer(QObject):
         self._problems: tuple[Score | None, list[Problem]] = (None, [])
         self._is_auditioning = False
         self._edited: Score | None = None
-        self._card: str | None = None
+        self._awaited: _Aim | None = None
+        """That of the last edit that is waiting for a composer."""
         self._cursors = deque[tuple[Score, int, Range | None]](maxlen=_CURSORS_KEPT)
         """Where it was in each score, for an undo or a redo to bring it back."""
         studio.edited.connect(self._restore_cursor)
@@ -66,6 +78,7 @@ class Writer(QObject):
         self._idle = QTimer(self)
         self._idle.timeout.connect(self._measure_a_move)
         studio.selection_changed.connect(self._follow_selection)
+        studio.take_changed.connect(self._forget_cursors)
         studio.changed.connect(self._follow_take)
         studio.view_changed.connect(self.changed)
         studio.player.changed.connect(self._follow_player)
@@ -191,7 +204,9 @@ class Writer(QObject):
     def edit(self, title: str, edit: Callable[[], Outcome]) -> None:
         """One step of undo. It waits only for a composer that is still at work on this take."""
         self.trial = None
-        self._studio.after_edits(partial(self._commit, title, edit))
+        if aim := self._aim:
+            goes_on, self._awaited = aim == self._awaited, aim
+            self._studio.after_edits(partial(self._commit, title, edit, aim, goes_on=goes_on))
 
     def try_writing(self, wish: shorthand.Wish | None, tick: int) -> None:
         edit = wish and partial(shorthand.write, self.score, wish, tick, self.lane, self.who)
@@ -279,10 +294,22 @@ class Writer(QObject):
             raise EightcountError("Put the cursor on a move, or select some, first.")
         return entries, extent(self.score, entries)
 
-    def _commit(self, title: str, edit: Callable[[], Outcome]) -> None:
-        studio, card = self._studio, self._studio.card
-        if not (card and studio.score and studio.analysis):
+    @property
+    def _aim(self) -> _Aim | None:
+        studio = self._studio
+        if not (studio.card and studio.score):
+            return None
+        return _Aim(studio.card.id, studio.score.beats, studio.dancers, self.cursor, self.lane, self._picked)
+
+    def _commit(self, title: str, edit: Callable[[], Outcome], aim: _Aim, *, goes_on: bool) -> None:
+        """One that `goes_on` was typed straight after another, and starts where that left the cursor."""
+        studio, card, self._awaited = self._studio, self._studio.card, None
+        if not (card and studio.score and studio.analysis) or (card.id, studio.score.beats) != aim[:2]:
+            studio.told.emit(f"The take changed before “{title}” was done. Try it again.")
             return
+        if not goes_on and self._aim != aim:
+            studio.choose_dancers(aim.dancers)
+            self.put_cursor(aim.cursor, aim.lane, aim.picked)
         try:
             score, span = edit()
         except EightcountError as error:
@@ -330,11 +357,11 @@ class Writer(QObject):
         self._picked = score.range_of(selection, HALF) if selection and score else None
         self.changed.emit()
 
+    def _forget_cursors(self) -> None:
+        self._picked = None
+        self._cursors.clear()
+
     def _follow_take(self) -> None:
-        card = self._studio.card
-        if (card and card.id) != self._card:
-            self._card, self._picked = card.id if card else None, None
-            self._cursors.clear()
         if not self._studio.score:
             self.stop()
         self.trial = None

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.audio.waveform import COLUMNS_A_SECOND
@@ -52,7 +52,7 @@ class Strip(QWidget):
         self._pressed_at: QPointF | None = None
         for signal in (studio.changed, studio.selection_changed, studio.view_changed):
             signal.connect(self.invalidate)
-        for signal in (studio.edited, studio.song_changed):
+        for signal in (studio.edited, studio.take_changed):
             signal.connect(self.abandon_drag)
         studio.player.moved.connect(self.follow)
 
@@ -163,6 +163,11 @@ class Strip(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         self.invalidate()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.abandon_drag()
+        super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.studio.song:

@@ -188,7 +188,7 @@ class WordsLane(Strip):
             return tap if key in _ENTER else others.get(key)
         if event.matches(QKeySequence.StandardKey.Paste):
             return lambda: wording.ask_for_lines(QApplication.clipboard().text())
-        if mark not in score.marks or not mark:
+        if mark not in score.marks or not mark or self.is_dragging:
             return None
         if way := {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(key):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication
 
+from core.base.places import cache_folder
 from core.base.worker import Fault
 from gui.window import Window
 from tests.driving import settle as wait_until_settled
@@ -13,6 +14,14 @@ from tests.driving import settle as wait_until_settled
 @pytest.fixture
 def settle():
     return wait_until_settled
+
+
+@pytest.fixture
+def own_library(tmp_path, monkeypatch, demo_project):
+    """In the children too. The cache is shared with the other tests."""
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "cache").symlink_to(cache_folder(), target_is_directory=True)
+    monkeypatch.setenv("EIGHTCOUNT_HOME", str(tmp_path / "home"))
 
 
 @pytest.fixture

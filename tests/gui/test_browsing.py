@@ -26,6 +26,7 @@ from tests.driving import (
     answer,
     click,
     click_take,
+    dialog,
     do,
     drag,
     pick,
@@ -216,3 +217,11 @@ def test_the_next_take_is_for_the_cast_as_it_was_last_edited(window):
     settle(window, figures=False)
     do(window, "surprise")
     assert window.studio.score.cast == ("Dancer 1", "舞", "Dancer 3")
+
+
+def test_a_take_that_cannot_be_varied_says_so_once(window):
+    window.studio.select((0.0, window.studio.player.duration))
+    do(window, "lock")
+    do(window, "more")
+    assert answer(window, "OK").startswith("Nothing else can be danced")
+    assert not dialog(window)

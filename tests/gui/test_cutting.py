@@ -95,3 +95,12 @@ def test_music_in_a_scratch_file_is_cut_and_drawn_without_the_window_reading_it(
     assert studio.card.take.dance.duration == pytest.approx(45 - 8.57, abs=0.01)
     assert (studio.music_picture != picture).any()
     assert (studio.song.samples[1000:9000] == whole.song.samples[1000:9000]).all()
+
+
+def test_escape_puts_back_music_that_is_being_dragged(window):
+    strip = window.song_map
+    drag(strip, point(strip, 17, 10), point(strip, 5, 10), release=False)
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Escape)
+    QTest.mouseRelease(strip, LEFT, PLAIN, point(strip, 5, 10))
+    settle(window, figures=False)
+    assert window.studio.project.music is None

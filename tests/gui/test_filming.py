@@ -6,7 +6,6 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 from core.audio.decode import load_song
-from core.base.places import cache_folder
 from core.motion.moves.library import my_files
 from core.motion.skeleton import Poses
 from gui.filming.dialog import FilmDialog
@@ -20,11 +19,8 @@ SIGHTING, _ = sighted(danced())
 
 
 @pytest.fixture(autouse=True)
-def asked(tmp_path, monkeypatch, demo_project):
-    """A home without the pose model, whose makers are a server on loopback. The cache is shared."""
-    (tmp_path / "home").mkdir()
-    (tmp_path / "home" / "cache").symlink_to(cache_folder(), target_is_directory=True)
-    monkeypatch.setenv("EIGHTCOUNT_HOME", str(tmp_path / "home"))
+def asked(own_library, monkeypatch):
+    """A home without the pose model, whose makers are a server on loopback."""
     with model_server(monkeypatch) as asked:
         yield asked
 

@@ -13,15 +13,7 @@ from gui.posing.my_moves import MyMoves
 from gui.posing.pose_editor import PoseEditor
 from tests.driving import LEFT, answer, click, dialog, press, settle, until
 
-
-@pytest.fixture(autouse=True)
-def own_library(tmp_path, monkeypatch, demo_project):
-    """In the children too. The cache is shared with the other tests."""
-    from core.base.places import cache_folder
-
-    (tmp_path / "home").mkdir()
-    (tmp_path / "home" / "cache").symlink_to(cache_folder(), target_is_directory=True)
-    monkeypatch.setenv("EIGHTCOUNT_HOME", str(tmp_path / "home"))
+pytestmark = pytest.mark.usefixtures("own_library")
 
 
 def editor_of(window):

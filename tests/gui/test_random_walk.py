@@ -1,6 +1,7 @@
 """A seeded wander through everything that the window offers, never waiting for work to finish."""
 
 import random
+import re
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -9,7 +10,21 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from core.audio.decode import load_song
 from core.project.file import ProjectWriter, read_project
-from tests.driving import LEFT, PLAIN, click_take, dialog, drag, point, settle, wait, will_choose
+from gui.posing.pose_editor import PoseEditor
+from tests.driving import (
+    LEFT,
+    PLAIN,
+    answer,
+    click_take,
+    dialog,
+    drag,
+    point,
+    settle,
+    until,
+    wait,
+    will_choose,
+)
+from tests.gestures import Hand
 from tests.sounds import write_sound
 
 
@@ -94,3 +109,120 @@ def test_no_order_of_actions_breaks_the_window(window, project_file, demo_path, 
             assert card.take.dance.duration == pytest.approx(studio.song.duration, abs=2.5)
         ProjectWriter().write(studio.project, studio.song.path, tmp_path / "end.eightcount")
         assert read_project(tmp_path / "end.eightcount").cards == studio.project.cards
+
+
+GESTURES = {
+    Hand.drag_a_block: 4,
+    Hand.type_a_move: 4,
+    Hand.drop_a_move: 1,
+    Hand.type_words: 2,
+    Hand.drag_words: 2,
+    Hand.drag_the_music: 1.5,
+    Hand.nudge_a_join: 1,
+    Hand.drag_on_the_floor: 5,
+    Hand.key_on_the_floor: 2,
+    Hand.ask_a_composer: 2,
+}
+NOT_OF_MOVES = re.compile(
+    "Fill in|Redo the|Lock|Unlock|Move a |Move dancers|Turn|Spread|Swap|Curve|Add a|Remove a|Change a|Bring"
+    "|Send|Keep dancers|Clear the stage|Make a|Nudge|Mark"
+)
+"""The titles of the edits that are not aimed at the user's moves."""
+
+
+def work_of(project):
+    return project.but(current=None)
+
+
+def users_moves(score):
+    return {
+        (dancer, one._replace(who=(), ends=None), score.moves[one.move])
+        for one in score.entries
+        for dancer in one.who
+        if one.author == "user"
+    }
+
+
+class Witness:
+    """Holds each step of undo to what was there before, and each edit to what it is aimed at."""
+
+    def __init__(self, studio):
+        self.studio, self.history, self.steps = studio, [studio.project], []
+        studio.undo_stack.indexChanged.connect(self._check)
+
+    def _check(self, index):
+        project, stack = self.studio.project, self.studio.undo_stack
+        if not index or any(step is stack.command(index - 1) for step in self.steps):
+            assert work_of(project) == work_of(self.history[index])
+            return
+        before, title = self.history[index - 1], stack.undoText()
+        self.history[index:], self.steps[index - 1 :] = [project], [stack.command(index - 1)]
+        for card in project.cards:
+            old, new = before.card(card.id) and before.card(card.id).take.score, card.take.score
+            if old and project.counts == before.counts:
+                assert users_moves(old) <= users_moves(new) or not NOT_OF_MOVES.match(title), title
+                assert old.marks == new.marks or title.endswith(("note", "lyric")), title
+
+
+def invent(window, hand, steps):
+    window.commands[hand.chance.choice(["invent", "invent-arms", "invent-selection"])].trigger()
+    if not (editor := dialog(window, PoseEditor)):
+        return
+    until(editor.isActiveWindow)
+    poser, first = editor.poser, editor.poser.sketch
+    for _ in range(steps):
+        hand.pose(editor)
+    last, index = poser.sketch, poser.undo_stack.index()
+    poser.undo_stack.setIndex(0)
+    assert poser.sketch == first
+    poser.undo_stack.setIndex(index)
+    assert poser.sketch == last
+    editor.name.setText(f"Mine {hand.chance.random()}")
+    editor.commands["save"].trigger()
+    if editor.isVisible():
+        answer(editor, "OK")
+        editor.close()
+        answer(editor, "Discard")
+
+
+def fidget(window, chance, steps):
+    hand, studio = Hand(window, chance), window.studio
+    for step in range(steps):
+        while asking := dialog(window):
+            asking.findChildren(QPushButton)[0].click() if isinstance(
+                asking, QMessageBox
+            ) else asking.reject()
+        window.activateWindow()
+        until(window.isActiveWindow)
+        if not studio.score:
+            click_take(window, 2)
+        elif step % 40 == 20:
+            invent(window, hand, 15)
+        else:
+            chance.choices(list(GESTURES), list(GESTURES.values()))[0](hand)
+            assert not window.timeline.is_dragging and not window.words_lane.is_dragging
+        settle(window, figures=False) if chance.random() < 0.5 else wait(0)
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_no_gesture_in_the_editors_loses_work(own_library, window, project_file, seed):
+    studio, stack, chance = window.studio, window.studio.undo_stack, random.Random(seed)
+    random.seed(seed)
+    click_take(window, 2)
+    witness = Witness(studio)
+    fidget(window, chance, 70)
+    studio.flushing.emit()
+    settle(window, figures=False)
+    wait(0)
+    index = stack.index()
+    assert len(witness.steps) > 15
+    assert not window.formation.floor.drags.dropped
+    stack.setIndex(0)
+    stack.setIndex(index)
+
+    stack.indexChanged.disconnect(witness._check)
+    last, sound = studio.project, studio.song.digest
+    window.documents.saver.save(project_file)
+    window.documents.open(project_file)
+    settle(window, figures=False)
+    assert (studio.project, studio.song.digest, stack.count()) == (last, sound, 0)

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
@@ -118,3 +119,21 @@ def test_a_sheet_becomes_a_take_and_a_mistake_changes_nothing(window, settle, tm
 def test_a_sheet_needs_a_song(open_window, tmp_path):
     drop(window := open_window(), tmp_path / "mine.csv")
     assert answer(window, "OK") == "Open the song first, and then mine.csv."
+
+
+@pytest.mark.parametrize("key", [Key.Key_Right, Key.Key_Escape, Key.Key_N])
+def test_a_key_in_the_middle_of_a_drag_touches_no_other_words(window, key):
+    click_take(window, 2)
+    lane, score = window.words_lane, window.studio.score
+    QTest.mouseDClick(lane, LEFT, PLAIN, point(lane, score.time_of(2 * TICKS), 10))
+    type_in("one", Key.Key_Tab, "two", Key.Key_Return)
+    start, end = (point(lane, score.time_of(count * TICKS + 2), 10) for count in (2, 7))
+    drag(lane, start, end, release=False)
+    type_in(key)
+    QTest.mouseRelease(lane, LEFT, PLAIN, end)
+    solo, _, trio = (card.take.score for card in window.studio.project.cards)
+    assert {mark.text: mark.tick / TICKS for mark in trio.marks} == {
+        "one": 7 if key == Key.Key_Right else 2,
+        "two": 3,
+    }
+    assert not solo.marks

@@ -253,3 +253,30 @@ def test_what_next_is_watched_before_it_is_kept_and_the_rest_is_filled_in(desk):
     settle(window, figures=False)
     assert desk.row() == written
     assert covered(studio.score, studio.score.entries)[0].mean() > 0.97
+
+
+def test_edits_that_wait_for_a_composer_land_where_they_were_aimed(desk):
+    desk.write("grape r, pony l")
+    desk.keys("Ctrl+G")
+    drag(desk.timeline, desk.at(5), desk.at(9))
+    desk.write("kbc r, kbc r", 16)
+    desk.click(1)
+    assert desk.studio.is_editing
+    settle(desk.window, figures=False)
+    until(lambda: len(desk.row()) == 4)
+    assert desk.row() == [
+        "0 Grapevine R 4",
+        "8 Pony L 4",
+        "16 Kick ball change R 2",
+        "18 Kick ball change R 2",
+    ]
+
+
+def test_an_edit_that_waits_for_a_composer_is_not_made_in_another_take(desk):
+    told = []
+    desk.studio.told.connect(told.append)
+    desk.keys("Ctrl+G")
+    desk.write("pony")
+    click_take(desk.window, 0)
+    until(lambda: told or desk.row())
+    assert (desk.row(), told) == ([], ["The take changed before “Write Pony” was done. Try it again."])

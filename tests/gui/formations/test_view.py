@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -81,3 +82,15 @@ def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, c
     QTest.mouseRelease(floor, LEFT, PLAIN, floor.rect().center())
     assert not studio.asked.jobs
     assert studio.undo_stack.canRedo()
+
+
+@pytest.mark.parametrize("command", ["next-take", "remove-formation"])
+def test_a_held_dancer_is_let_go_when_their_formation_leaves_the_view(window, cast, command):
+    floor = window.formation.floor
+    window.studio.player.seek(0)
+    drag(floor, at(window, (0, 0)), end := at(window, (3, 2)), release=False)
+    window.commands[command].trigger()
+    settle(window, figures=False)
+    before = window.studio.project
+    QTest.mouseRelease(floor, LEFT, PLAIN, end)
+    assert (window.studio.is_editing, window.studio.project) == (False, before)
