@@ -1,6 +1,5 @@
 """Starting the application."""
 
-import gc
 import os
 import signal
 import sys
@@ -15,6 +14,7 @@ from core.base.errors import EightcountError
 from core.base.places import RESOURCES
 from gui.notices import showing_notices
 from gui.studio import tasks
+from gui.studio.collector import Collector
 from gui.window import Window
 from gui.work.lane import Job
 
@@ -63,8 +63,7 @@ def launch(file: Path | None) -> int:
 
 def start(window: Window, file: Path | None) -> None:
     window.show()
-    # The modules and widgets last for good; the collector need not walk them while a dance plays.
-    gc.freeze()
+    Collector(window.studio)
     # Painting gives up the GIL at every call, and must get it back quickly from the other threads.
     # Windows waits in whole milliseconds, so less would be no wait at all.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)

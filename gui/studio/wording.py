@@ -157,11 +157,12 @@ class Wording(QObject):
 
         def edited(card: Card) -> Card:
             score = card.take.score
-            if score and (every or (current and card.id == current.id)):
-                changed = edit(score)
-                if changed.marks != score.marks:
-                    return card.but(take=card.take.but(dance=changed), edited=card.edited or not every)
-            return card
+            is_meant = every or (current and card.id == current.id)
+            if not (score and is_meant) or (marks := edit(score).marks) == score.marks:
+                return card
+            # Words move nobody, so the copy keeps the floor plan and all that is cached by it.
+            changed = score.model_copy(update={"marks": marks})
+            return card.but(take=card.take.but(dance=changed), edited=card.edited or not every)
 
         def commit() -> None:
             try:

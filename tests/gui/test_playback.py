@@ -1,9 +1,11 @@
+import gc
 import os
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pygame
@@ -13,7 +15,8 @@ from PySide6.QtCore import QObject
 from core.counts.practice import Practice
 from core.counts.soundtrack import RATE
 from gui.playback.player import Player
-from tests.driving import until, wait
+from gui.studio.collector import Collector
+from tests.driving import click_take, until, wait
 from tests.sounds import last_heard, places_heard, telltale_song
 
 SECONDS = 200
@@ -164,3 +167,18 @@ def test_with_no_device_the_window_says_so_and_plays(open_window, project_file, 
     window.studio.player.play()
     until(lambda: window.studio.player.time > 0.2)
     assert window.transport.silent.isVisible()
+
+
+def test_garbage_is_collected_in_a_pause_and_not_while_the_song_plays(window, monkeypatch):
+    playing, player = [], window.studio.player
+    monkeypatch.setattr(
+        "gui.studio.collector.gc",
+        Mock(get_threshold=gc.get_threshold, collect=lambda: playing.append(player.playing)),
+    )
+    collector = Collector(window.studio)
+    collector.setInterval(1)
+    collector.timeout.connect(player.pause)
+    player.play()
+    click_take(window, 2)
+    until(lambda: playing)
+    assert playing == [False]
