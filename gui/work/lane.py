@@ -60,7 +60,7 @@ class Lane(QObject):
         self._lasting = lasting
         self._driver = _Driver(self, on_arrival)
         self._driver.heard.connect(self._hear)
-        self._closed = False
+        self._closed = self._is_advancing = False
 
     @property
     def jobs(self) -> list[Job]:
@@ -91,14 +91,20 @@ class Lane(QObject):
         self.running = None
 
     def _advance(self) -> None:
-        while self.waiting and not self.running and not self._closed:
-            job = self.waiting.popleft()
-            if call := job.prepare():
-                self.running = job
-                self._driver.orders.put((job, call))
-                self._driver.start()
-            elif job.ended:
-                job.ended()
+        if self._is_advancing:  # A job that submits another as it prepares must still end first.
+            return
+        self._is_advancing = True
+        try:
+            while self.waiting and not self.running and not self._closed:
+                job = self.waiting.popleft()
+                if call := job.prepare():
+                    self.running = job
+                    self._driver.orders.put((job, call))
+                    self._driver.start()
+                elif job.ended:
+                    job.ended()
+        finally:
+            self._is_advancing = False
         self.changed.emit()
 
     def _hear(self, job: Job, kind: str, content: Any) -> None:

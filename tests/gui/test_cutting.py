@@ -104,3 +104,15 @@ def test_escape_puts_back_music_that_is_being_dragged(window):
     QTest.mouseRelease(strip, LEFT, PLAIN, point(strip, 5, 10))
     settle(window, figures=False)
     assert window.studio.project.music is None
+
+
+def test_changes_that_wait_in_line_are_undone_last_first(window):
+    studio, panel = window.studio, window.inspector.music
+    press(window, "again")
+    panel.fade_in.setValue(1)
+    panel.fade_out.setValue(2)
+    settle(window, figures=False)
+    do(window, "undo")
+    assert (window.cutter.music.fade_in, window.cutter.music.fade_out) == (1, 0)
+    do(window, "undo")
+    assert studio.project.music is None

@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -153,7 +154,7 @@ class Witness:
     def _check(self, index):
         project, stack = self.studio.project, self.studio.undo_stack
         if not index or any(step is stack.command(index - 1) for step in self.steps):
-            assert work_of(project) == work_of(self.history[index])
+            assert work_of(project) == work_of(self.history[index]), (stack.undoText(), stack.redoText())
             return
         before, title = self.history[index - 1], stack.undoText()
         self.history[index:], self.steps[index - 1 :] = [project], [stack.command(index - 1)]
@@ -165,6 +166,8 @@ class Witness:
 
 
 def invent(window, hand, steps):
+    settle(window, figures=False)
+    until(partial(has_the_keys, window))
     window.commands[hand.chance.choice(["invent", "invent-arms", "invent-selection"])].trigger()
     if not (editor := dialog(window, PoseEditor)):
         return
@@ -185,15 +188,20 @@ def invent(window, hand, steps):
         answer(editor, "Discard")
 
 
+def has_the_keys(window):
+    """Once every question has had its first answer, and every form has been left."""
+    if isinstance(asking := dialog(window), QMessageBox):
+        asking.defaultButton().click()
+    elif asking:
+        asking.reject()
+    window.activateWindow()
+    return window.isActiveWindow() and not dialog(window)
+
+
 def fidget(window, chance, steps):
     hand, studio = Hand(window, chance), window.studio
     for step in range(steps):
-        while asking := dialog(window):
-            asking.findChildren(QPushButton)[0].click() if isinstance(
-                asking, QMessageBox
-            ) else asking.reject()
-        window.activateWindow()
-        until(window.isActiveWindow)
+        until(partial(has_the_keys, window))
         if not studio.score:
             click_take(window, 2)
         elif step % 40 == 20:
@@ -201,7 +209,9 @@ def fidget(window, chance, steps):
         else:
             chance.choices(list(GESTURES), list(GESTURES.values()))[0](hand)
             assert not window.timeline.is_dragging and not window.words_lane.is_dragging
-        settle(window, figures=False) if chance.random() < 0.5 else wait(0)
+        if chance.random() < 0.4:
+            settle(window, figures=False)
+        wait(0)
 
 
 @pytest.mark.parametrize("seed", [1])
