@@ -116,6 +116,15 @@ class Hand:
         self.window.stage.setFocus()
         self._keys(_FOR_A_COMPOSER, 1)
 
+    def use_a_menu(self):
+        commands, title = (
+            self.window.commands,
+            self.chance.choice(["Edit", "Write", "Counts", "Cast", "Play"]),
+        )
+        actions = {*commands.menus[title].actions()} - {commands["librosa"]}
+        if offered := [one for one in commands.values() if one in actions and one.isEnabled()]:
+            self.chance.choice(offered).trigger()
+
     def pose(self, editor):
         view, roll = self.chance.choice([editor.front, editor.side]), self.chance.random()
         handle = self.chance.choice(list(view.handle_points().values()))

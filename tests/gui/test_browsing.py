@@ -4,8 +4,7 @@ import shutil
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -29,6 +28,7 @@ from tests.driving import (
     dialog,
     do,
     drag,
+    drop,
     pick,
     point,
     press,
@@ -42,12 +42,6 @@ from tests.sounds import write_sound
 
 def names(window):
     return [card.name for card in window.gallery.takes.cards]
-
-
-def drop(window, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
 
 
 def test_one_click_plays_a_dance_and_fills_the_gallery(open_window):

@@ -1,8 +1,8 @@
+import random
 from importlib.util import find_spec
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from core.audio.decode import load_song
@@ -11,7 +11,7 @@ from core.motion.skeleton import Poses
 from gui.filming.dialog import FilmDialog
 from gui.posing.pose_editor import PoseEditor
 from tests.bvh_samples import danced
-from tests.driving import LEFT, PLAIN, answer, click, dialog, drag, pick, settle, until
+from tests.driving import LEFT, answer, click, dialog, drag, drop, pick, settle, until
 from tests.filmed import in_a_room, model_server, sighted, watched_video, without
 
 pytestmark = pytest.mark.skipif(not find_spec("ai_edge_litert"), reason="the pose model's runtime is missing")
@@ -23,12 +23,6 @@ def asked(own_library, monkeypatch):
     """A home without the pose model, whose makers are a server on loopback."""
     with model_server(monkeypatch) as asked:
         yield asked
-
-
-def drop(window, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
 
 
 def idle(film):
@@ -59,6 +53,17 @@ def test_a_dropped_video_is_checked_trimmed_saved_and_danced(window, tmp_path, d
     QTest.mouseClick(film.video, LEFT, pos=film.video.box_of(1).center().toPoint())
     idle(film)
     assert film.choices.person.value == 1 and not film.warning.isVisible()
+    chance = random.Random(0)
+    for _ in range(20):
+        grip = film.trimmer.x_of(session.choices.trim[end := chance.randrange(2)]) + (4 if end else -4)
+        drag(
+            film.trimmer,
+            QPoint(round(grip), 30),
+            QPoint(chance.randrange(-99, film.trimmer.width() + 99), 30),
+        )
+        assert 0 <= session.choices.trim[0] < session.choices.trim[1] <= session.video.duration
+        assert not film.grab().isNull()
+    session.trim(0, session.video.duration)
     drag(film.trimmer, QPoint(film.trimmer.width() - 4, 30), QPoint(round(film.trimmer.x_of(5)), 30))
     assert session.choices.trim == pytest.approx((0, 5), abs=0.05)
     pick(film.choices.source, min(range(len(session.places)), key=lambda n: abs(session.places[n].start - 9)))

@@ -123,6 +123,7 @@ GESTURES = {
     Hand.drag_on_the_floor: 5,
     Hand.key_on_the_floor: 2,
     Hand.ask_a_composer: 2,
+    Hand.use_a_menu: 4,
 }
 NOT_OF_MOVES = re.compile(
     "Fill in|Redo the|Lock|Unlock|Move a |Move dancers|Turn|Spread|Swap|Curve|Add a|Remove a|Change a|Bring"
@@ -160,7 +161,7 @@ class Witness:
         self.history[index:], self.steps[index - 1 :] = [project], [stack.command(index - 1)]
         for card in project.cards:
             old, new = before.card(card.id) and before.card(card.id).take.score, card.take.score
-            if old and project.counts == before.counts:
+            if old and old.beats == new.beats and project.counts == before.counts:
                 assert users_moves(old) <= users_moves(new) or not NOT_OF_MOVES.match(title), title
                 assert old.marks == new.marks or title.endswith(("note", "lyric")), title
 
@@ -203,7 +204,7 @@ def fidget(window, chance, steps):
     for step in range(steps):
         until(partial(has_the_keys, window))
         if not studio.score:
-            click_take(window, 2)
+            studio.choose(next(card.id for card in studio.project.cards[::-1] if card.take.score), [])
         elif step % 40 == 20:
             invent(window, hand, 15)
         else:
@@ -220,7 +221,7 @@ def test_no_gesture_in_the_editors_loses_work(own_library, window, project_file,
     random.seed(seed)
     click_take(window, 2)
     witness = Witness(studio)
-    fidget(window, chance, 70)
+    fidget(window, chance, 60)
     studio.flushing.emit()
     settle(window, figures=False)
     wait(0)

@@ -1,11 +1,23 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from core.score.parts import TICKS
-from tests.driving import LEFT, PLAIN, answer, click, click_take, dialog, do, drag, point, until, will_choose
+from tests.driving import (
+    LEFT,
+    PLAIN,
+    answer,
+    click,
+    click_take,
+    dialog,
+    do,
+    drag,
+    drop,
+    point,
+    until,
+    will_choose,
+)
 
 Key = Qt.Key
 
@@ -21,12 +33,6 @@ def type_in(*keys):
 
 def go_to(window, count):
     window.studio.player.seek(window.studio.score.time_of(count * TICKS))
-
-
-def drop(window, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
 
 def test_a_note_is_typed_moved_edited_and_removed_by_keyboard(window):
