@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QMainWindow, QMenu, Q
 
 from core.base.errors import EightcountError
 from gui import ask, theme
+from gui.controls import claims
 
 Test = Callable[[], object]
 _EDITING = ("Backspace", "Delete", "Deselect", "Insert", "MoveTo", "Select", "Undo", "Redo")
@@ -100,8 +101,4 @@ class _KeyGuard(QObject):
         self._withholds = withholds
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        asks = event.type() == QEvent.Type.ShortcutOverride
-        if asks and isinstance(event, QKeyEvent) and self._withholds(event):
-            event.accept()
-            return True
-        return False
+        return claims(event, self._withholds)

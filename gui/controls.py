@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -36,6 +36,14 @@ def named(widget: Widget, name: str) -> Widget:
     """With the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
+
+
+def claims(event: QEvent, wants: Callable[[QKeyEvent], object]) -> bool:
+    """If Qt is asking whether a key should be kept from the shortcuts, and it is wanted, says yes."""
+    if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and wants(event):
+        event.accept()
+        return True
+    return False
 
 
 def item_editor() -> QWidget | None:

@@ -1,5 +1,6 @@
 """Every action of the window, with its title and its shortcut."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from gui.dialogs.blind_test import BlindTest
 from gui.dialogs.export import ExportDialog, send_project
 from gui.dialogs.metrics import MetricsTable
 from gui.dialogs.study_results import StudyResults
+from gui.formations.panel import CastPanel
 from gui.panels.inspector import TABS
 from gui.studio.studio import Studio
 from gui.widgets.transport import VIEWS
@@ -279,30 +281,30 @@ def _words(window: "Window", score: Test) -> Menu:
 
 
 def _cast(window: "Window", score: Test) -> Menu:
-    def on_panel(method: str) -> None:
-        getattr(window.inspector.show_cast(), method)()
+    def do(key: str, title: str, keys: str, run: Callable[[CastPanel], object]) -> Do:
+        return Do(key, title, keys, lambda: run(window.inspector.show_cast()), score)
 
     return [
-        Do("add-dancer", "Add a dancer", "Ctrl+Shift+A", partial(on_panel, "add_dancer"), score),
-        Do("name-cast", "Name the cast…", "Shift+Q", partial(on_panel, "name_cast"), score),
-        Do("absent", "Mark the dancer absent or present", "Ctrl+Shift+X", partial(on_panel, "toggle_absent"),
-           score),
+        do("add-dancer", "Add a dancer", "Ctrl+Shift+A", lambda tab: tab.cast.add_dancer()),
+        do("name-cast", "Name the cast…", "Shift+Q", lambda tab: tab.cast.name_cast()),
+        do("absent", "Mark the dancer absent or present", "Ctrl+Shift+X",
+           lambda tab: tab.cast.toggle_absent()),
         Do("highlight", "Pick out the next dancer", "Y", window.studio.next_dancer, score),
-        Do("refill", "Fill in the selection again", "Shift+Y", partial(on_panel, "refill_selection"), score),
+        do("refill", "Fill in the selection again", "Shift+Y", lambda tab: tab.relations.refill_selection()),
         None,
-        Do("enter", "The chosen dancers enter here", "Shift+O", partial(on_panel, "enter"), score),
-        Do("exit", "The chosen dancers exit here", "O", partial(on_panel, "leave"), score),
-        Do("feature", "Alone on stage for the selection", "U", partial(on_panel, "feature"), score),
-        Do("keep-off", "Off stage for the selection", "Shift+U", partial(on_panel, "keep_off"), score),
+        do("enter", "The chosen dancers enter here", "Shift+O", lambda tab: tab.wings.enter()),
+        do("exit", "The chosen dancers exit here", "O", lambda tab: tab.wings.leave()),
+        do("feature", "Alone on stage for the selection", "U", lambda tab: tab.wings.feature()),
+        do("keep-off", "Off stage for the selection", "Shift+U", lambda tab: tab.wings.keep_off()),
         None,
-        Do("closing", "Make a closing picture", "Q", partial(on_panel, "close_on_a_picture"), score),
-        Do("add-formation", "Add a formation here", "G", partial(on_panel, "add_formation"), score),
-        Do("remove-formation", "Remove this formation", "Shift+G", partial(on_panel, "remove_formation"),
-           score),
-        Do("lock-formation", "Lock or unlock this formation", "Shift+K", partial(on_panel, "toggle_lock"),
-           score),
-        Do("next-formation", "Next formation", "Shift+N", partial(on_panel, "next_formation"), score),
-        Do("last-formation", "Previous formation", "Shift+P", partial(on_panel, "previous_formation"), score),
+        do("closing", "Make a closing picture", "Q", lambda tab: tab.formations.close_on_a_picture()),
+        do("add-formation", "Add a formation here", "G", lambda tab: tab.formations.add_formation()),
+        do("remove-formation", "Remove this formation", "Shift+G",
+           lambda tab: tab.formations.remove_formation()),
+        do("lock-formation", "Lock or unlock this formation", "Shift+K",
+           lambda tab: tab.formations.toggle_lock()),
+        do("next-formation", "Next formation", "Shift+N", lambda tab: tab.formations.step(1)),
+        do("last-formation", "Previous formation", "Shift+P", lambda tab: tab.formations.step(-1)),
     ]
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from core.base.errors import EightcountError
 from gui import ask, theme
 from gui.commands import Commands
-from gui.controls import action_push, column, holder, item_editor, note, row
+from gui.controls import action_push, claims, column, holder, item_editor, note, row
 from gui.filming.filmer import Filmer
 from gui.formations.view import FormationView
 from gui.menus import menus
@@ -265,18 +265,16 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.WindowStateChange and hasattr(self, "_keep_best"):
             self.is_presenting &= self.isFullScreen()
             self._refresh()
-        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # A control reached with Tab keeps the keys that work it.
-            on_control = isinstance(self.focusWidget(), QAbstractButton | QComboBox | QSlider | QTabBar)
-            is_plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            # In a list of moves or dancers, letters search, and F2 must not reach the take.
-            in_list = isinstance(self.focusWidget(), QListWidget) and (
-                event.text().isalnum() or event.key() == Qt.Key.Key_F2
-            )
-            if (on_control and event.key() in _CONTROL_KEYS) or (in_list and is_plain):
-                event.accept()
-                return True
-        return super().event(event)
+        return claims(event, self._is_for_the_focus) or super().event(event)
+
+    def _is_for_the_focus(self, event: QKeyEvent) -> bool:
+        # A control reached with Tab keeps the keys that work it.
+        if isinstance(self.focusWidget(), QAbstractButton | QComboBox | QSlider | QTabBar):
+            return event.key() in _CONTROL_KEYS
+        # In a list of moves or dancers, letters search, and F2 must not reach the take.
+        is_plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        is_typed = event.text().isalnum() or event.key() == Qt.Key.Key_F2
+        return isinstance(self.focusWidget(), QListWidget) and is_plain and is_typed
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:

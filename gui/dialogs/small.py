@@ -45,7 +45,7 @@ def borrow(parent: QWidget, studio: Studio, editor: Editor) -> None:
         studio.told.emit("There is no other take of this kind to take it from.")
         return
     source = choice("The take to take it from", {key: other.name for key, other in others.items()})
-    text = note(f"In {card.name}, dance {span_in_words(project.counts, editor.target)} as in:")
+    text = note(f"In {card.name}, dance {span_in_words(project.counts, studio.eight_in_hand)} as in:")
     ask.with_form(
         parent, "Take from", column(text, source), "Take it", lambda: editor.take_from(others[source.value])
     )

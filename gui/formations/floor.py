@@ -10,6 +10,7 @@ from core.score.problems import Problem, plan_problems
 from core.score.units import unit
 from core.score.words import position_words
 from gui import theme
+from gui.controls import claims
 from gui.formations.dragging import Carry, Drag, Drags
 from gui.formations.drawing import Layer, paint_box, paint_floor, paint_formation, paint_places
 from gui.formations.following import Following
@@ -181,15 +182,7 @@ class Floor(Following):
         self._drop(onward=_SHIFT in event.modifiers())
 
     def event(self, event: QEvent) -> bool:
-        # The window's shortcuts use some of the same keys.
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self._wants(event)
-        ):
-            event.accept()
-            return True
-        return super().event(event)
+        return claims(event, self._wants) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._wants(event) or not (score := self.score):

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from core.base.model import Span
 from core.score.model import Score
 from gui.controls import column, holder, note
 from gui.studio.studio import Studio
@@ -33,13 +32,6 @@ class Following(QWidget):
     def who(self) -> list[int]:
         """The chosen dancers, or else everybody."""
         return list(self.studio.dancers or (self.score.present if self.score else ()))
-
-    @property
-    def span(self) -> Span:
-        """The selection, or else the section at the playhead."""
-        counts = self.studio.counts
-        assert counts
-        return self.studio.selection or counts.section_spans[counts.section_at(self.studio.player.time)]
 
     def formation_index(self, score: Score) -> int:
         time = self.studio.player.time

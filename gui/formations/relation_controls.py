@@ -50,14 +50,14 @@ class RelationControls(Following):
         )
 
     def moment(self, score: Score) -> object:
-        return self.span, self._relation_here(score)
+        return self.studio.section_in_hand, self._relation_here(score)
 
     def show_score(self, score: Score) -> None:
         studio, relation, group = self.studio, self._relation_here(score), len(score.present) > 1
         kind = relation.kind
         where = "the selection"
         if studio.counts and not studio.selection:
-            where = studio.counts.sections[studio.counts.section_at(studio.player.time)].name
+            where = studio.counts.sections[studio.counts.section_at(studio.section_in_hand[0] + 0.02)].name
         who = chosen_words(score, studio.dancers)
         self.scope.setText(f"In {where}, for {who}:")
         self.fill.setAccessibleDescription(f"For {who}, in {where}")
@@ -75,7 +75,7 @@ class RelationControls(Following):
         self._edit_moves("Fill in moves again", edits.fill_again)
 
     def _relation_here(self, score: Score) -> Relation:
-        (start, end), now = self.span, self.studio.player.time
+        (start, end), now = self.studio.section_in_hand, self.studio.player.time
         return score.relation_on(score.tick_at(now + 0.01 if start <= now < end else (start + end) / 2))
 
     def _relate(self, kind: RelationKind, **timing: object) -> None:
@@ -83,7 +83,7 @@ class RelationControls(Following):
         self.submit(
             "Change how the dancers relate",
             edits.set_relation,
-            span=self.span,
+            span=self.studio.section_in_hand,
             kind=kind,
             soloist=self.studio.dancer,
             who=chosen if chosen[1:] else (),
@@ -95,7 +95,12 @@ class RelationControls(Following):
 
     def _edit_moves(self, title: str, function: Callable[..., Score]) -> None:
         if score := self.score:
-            self.submit(title, function, dancers=self.studio.dancers or score.everybody, span=self.span)
+            self.submit(
+                title,
+                function,
+                dancers=self.studio.dancers or score.everybody,
+                span=self.studio.section_in_hand,
+            )
 
     def _set_together(self, together: float) -> None:
         if card := self.studio.card:

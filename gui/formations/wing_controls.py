@@ -76,7 +76,7 @@ class WingControls(Following):
             self.submit(
                 "Clear the stage for dancers",
                 score_edits.feature,
-                self.span,
+                self.studio.section_in_hand,
                 self.studio.dancers,
                 self.side.value,
             )
@@ -84,7 +84,11 @@ class WingControls(Following):
     def keep_off(self) -> None:
         if score := self.score:
             self.submit(
-                "Keep dancers off", wing_edits.keep_off, score.range_of(self.span), self.who, self.side.value
+                "Keep dancers off",
+                wing_edits.keep_off,
+                score.range_of(self.studio.section_in_hand),
+                self.who,
+                self.side.value,
             )
 
     def _at_the_playhead(self, title: str, edit: Callable[..., Score]) -> None:

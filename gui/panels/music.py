@@ -86,7 +86,7 @@ class MusicPanel(QWidget):
 
     def _name_span(self) -> None:
         if self._studio.project and self.isVisible():
-            self.chosen.setText(span_in_words(self._studio.counts, self._cutter.span))
+            self.chosen.setText(span_in_words(self._studio.counts, self._studio.section_in_hand))
 
     def showEvent(self, event: object) -> None:
         self._name_span()

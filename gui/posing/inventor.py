@@ -15,6 +15,7 @@ from core.motion.posing import keeping
 from core.motion.posing.sketch import Sketch
 from core.motion.posing.tracing import traced_in_turn, traced_move
 from core.score.inventing import place_mine, sketch_of
+from core.score.marks import HALF
 from core.score.parts import TICKS, Range
 from gui import ask
 from gui.commands import Command as Do
@@ -108,19 +109,16 @@ class Inventor(QObject):
 
     @property
     def _ticks(self) -> Range:
-        """The selection or, without one, the eight under the playhead."""
-        studio = self._studio
-        assert studio.score and studio.counts
-        eight = studio.counts.eight_at(studio.player.time + 0.01)
-        return studio.score.range_of(studio.selection or (eight.start, eight.end))
+        assert self._studio.score
+        return self._studio.score.range_of(self._studio.eight_in_hand)
 
     @property
     def _tick(self) -> int:
         """Where the selection starts or, without one, the half count under the playhead."""
-        studio, half = self._studio, TICKS // 2
+        studio = self._studio
         assert studio.score
         tick = studio.score.tick_at(studio.selection[0] if studio.selection else studio.player.time)
-        return min(int(tick + 1) // half * half, studio.score.ticks - half)
+        return min(int(tick + 1) // HALF * HALF, studio.score.ticks - HALF)
 
     def _open(self, sketch: Sketch, file: Path | None = None, at: int | None = None) -> None:
         self._studio.player.pause()

@@ -45,16 +45,6 @@ class Cutter(QObject):
         assert self._studio.project
         return self._studio.project.cut.music
 
-    @property
-    def span(self) -> Span:
-        """The selection, or else the section at the playhead."""
-        studio = self._studio
-        assert studio.counts
-        return (
-            studio.selection
-            or studio.counts.section_spans[studio.counts.section_at(studio.player.time + 0.02)]
-        )
-
     def delete(self) -> None:
         self._on_span("Cut out", edits.deleted)
 
@@ -71,7 +61,7 @@ class Cutter(QObject):
 
     def shift(self, direction: int) -> None:
         """Past the section before or after it."""
-        counts, span = self._studio.counts, self.span
+        counts, span = self._studio.counts, self._studio.section_in_hand
         assert counts
         beside = counts.section_spans[counts.section_at(span[0] - 0.02 if direction < 0 else span[1] + 0.02)]
         self.move(span, beside[direction > 0])
@@ -182,7 +172,7 @@ class Cutter(QObject):
         self.offered.emit()
 
     def _on_span(self, verb: str, edit: Callable[[Cut, Span], Cut]) -> None:
-        span = self.span
+        span = self._studio.section_in_hand
         self._cut(f"{verb} {span_in_words(self._studio.counts, span)}", lambda cut: edit(cut, span))
 
     def _remix(

@@ -33,17 +33,9 @@ class Editor(QObject):
         self._preview: Job | None = None
 
     @property
-    def target(self) -> Span:
-        """The selection or, without one, the eight under the playhead."""
-        studio = self._studio
-        assert studio.counts
-        eight = studio.counts.eight_at(studio.player.time + 0.01)
-        return studio.selection or (eight.start, eight.end)
-
-    @property
     def is_locked(self) -> bool:
         card = self._studio.card
-        return bool(card and not self._unlocked(self.target))
+        return bool(card and not self._unlocked(self._studio.eight_in_hand))
 
     def select_eight(self, *, extend: bool = False) -> None:
         """The eight under the playhead or, with `extend`, one more."""
@@ -61,17 +53,20 @@ class Editor(QObject):
         if card := self._studio.card:
             locking = type(card.take.dance).locking
             self._studio.edit_dance(
-                "Unlock" if self.is_locked else "Lock", locking, self.target, not self.is_locked
+                "Unlock" if self.is_locked else "Lock",
+                locking,
+                self._studio.eight_in_hand,
+                not self.is_locked,
             )
 
     def redo(self) -> None:
-        self._redo(self.target)
+        self._redo(self._studio.eight_in_hand)
 
     def redo_unlocked(self) -> None:
         self._redo((0.0, self._studio.player.duration))
 
     def copy_to_returns(self) -> None:
-        studio, span = self._studio, self.target
+        studio, span = self._studio, self._studio.eight_in_hand
         assert studio.counts
         if starts := returns_of(studio.counts, span):
             studio.edit_take("Copy to where the music returns", editing.copy_span, span, to=starts)
@@ -79,8 +74,10 @@ class Editor(QObject):
             studio.told.emit("This music does not return. If it does, rename its sections alike.")
 
     def take_from(self, other: Card) -> None:
-        if self._has_unlocked(self.target):
-            self._studio.edit_take("Take from another take", editing.splice, other.take, self.target)
+        if self._has_unlocked(self._studio.eight_in_hand):
+            self._studio.edit_take(
+                "Take from another take", editing.splice, other.take, self._studio.eight_in_hand
+            )
 
     def place_move(self, move: Move, mirrored: bool) -> None:
         """On the count at the playhead, for those whose lanes are shown."""

@@ -115,6 +115,19 @@ class Studio(QObject):
         return self.dancers[0] if len(self.dancers) == 1 else None
 
     @property
+    def eight_in_hand(self) -> Span:
+        """The selection or, without one, the eight under the playhead."""
+        assert self.counts
+        eight = self.counts.eight_at(self.player.time + 0.01)
+        return self.selection or (eight.start, eight.end)
+
+    @property
+    def section_in_hand(self) -> Span:
+        """The selection or, without one, the section under the playhead."""
+        assert self.counts
+        return self.selection or self.counts.section_spans[self.counts.section_at(self.player.time + 0.02)]
+
+    @property
     def events(self) -> tuple[Event, ...]:
         return self.analysis.events if self.analysis else ()
 

@@ -53,11 +53,8 @@ class Suggester(QObject):
 
     def improvise(self) -> None:
         """Freestyle in the selection or, without one, in the eight under the playhead."""
-        studio = self._studio
-        assert studio.counts
-        eight = studio.counts.eight_at(studio.player.time + 0.01)
-        span = studio.selection or (eight.start, eight.end)
-        studio.edit_dance("Freestyle", helping.freestyle, span, self._writer.who, new_seed())
+        span = self._studio.eight_in_hand
+        self._studio.edit_dance("Freestyle", helping.freestyle, span, self._writer.who, new_seed())
 
     def show(self, index: int) -> None:
         """On the stage and the timeline, over and over."""

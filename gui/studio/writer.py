@@ -17,8 +17,9 @@ from core.motion.engine.traits import traits
 from core.motion.moves.move import Lane, Move
 from core.score import block_edits, entry_edits
 from core.score.blocks import Passage, blocks, copied, extent, taken_in
+from core.score.marks import HALF
 from core.score.model import Score
-from core.score.parts import TICKS, Entry, Range
+from core.score.parts import Entry, Range
 from core.score.problems import Problem, move_problems
 from core.score.rows import Row, entry_at
 from gui.studio.choosing import Whose, members, whose_options
@@ -26,8 +27,6 @@ from gui.studio.proposer import Proposer, new_seed
 from gui.studio.shelf import Shelf
 from gui.studio.studio import Studio
 
-HALF = TICKS // 2
-"""The cursor's step."""
 _CURSORS_KEPT = 100
 Outcome = tuple[Score, Range | None]
 """An edited score, and the ticks that are selected in it."""

@@ -8,7 +8,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
 )
 from PySide6.QtGui import QMouseEvent
@@ -18,10 +17,9 @@ from core.compose.describe import take_in_words
 from core.project.model import MAX_NAME, Card
 from gui.controls import choice, column, named, row
 from gui.studio.studio import Studio
-from gui.widgets.card import CardDelegate, star_rect
+from gui.widgets.card import CardDelegate, Index, star_rect
 from gui.widgets.thumbnails import Thumbnails
 
-Index = QModelIndex | QPersistentModelIndex
 _ORDERS: dict[str, Callable[[list[Card]], list[Card]]] = {
     "Oldest": lambda cards: cards,
     "Newest": lambda cards: cards[::-1],

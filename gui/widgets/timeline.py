@@ -26,7 +26,7 @@ from core.score.line import LineDance
 from core.score.model import Score
 from core.score.problems import Problem
 from gui import theme
-from gui.controls import tip, wheel_notches
+from gui.controls import claims, tip, wheel_notches
 from gui.formations.drawing import paint_warning
 from gui.studio.editor import Editor
 from gui.studio.figures import Figures
@@ -206,15 +206,8 @@ class Timeline(Strip):
             self._hits.add(self._hits.snapped(self.time_at(event.position().x())))
 
     def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and self._wants(event)
-        ):
-            event.accept()
-            return True
         if not isinstance(event, QHelpEvent):
-            return super().event(event)
+            return claims(event, self._wants) or super().event(event)
         text = self.explanation(event.pos())
         QToolTip.showText(event.globalPos(), tip(text) if text else "", self)
         return True

@@ -25,7 +25,7 @@ from core.score.parts import MAX_WORDS, TICKS, Mark
 from core.score.sheet_wording import numbered, read_who, who_words
 from gui import theme
 from gui.commands import Commands
-from gui.controls import named, row, tip
+from gui.controls import claims, named, row, tip
 from gui.studio.studio import Studio
 from gui.studio.wording import Wording, with_taps
 from gui.widgets.strip import MARGIN, Drag, Strip
@@ -159,13 +159,6 @@ class WordsLane(Strip):
             text = tip(f"{_words(mark, score)}\n{_KEYS}") if mark and score else ""
             QToolTip.showText(event.globalPos(), text, self)
             return True
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and self._act_of(event)
-        ):
-            event.accept()
-            return True
         if isinstance(event, QFocusEvent):
             self.invalidate()
             # A click that seeks or slows the song must not take Enter away from the tapping.
@@ -175,7 +168,7 @@ class WordsLane(Strip):
                 and self._wording.tapping
             ):
                 QTimer.singleShot(0, self, self.setFocus)
-        return super().event(event)
+        return claims(event, self._act_of) or super().event(event)
 
     def _act_of(self, event: QKeyEvent) -> Callable[[], object] | None:
         """What a key does while the lane has the keyboard."""

@@ -9,12 +9,13 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.score.blocks import extent
+from core.score.marks import HALF
 from core.score.parts import TICKS
 from gui.commands import Command as Do
 from gui.commands import Test
 from gui.studio.editor import Editor
 from gui.studio.studio import Studio
-from gui.studio.writer import HALF, Outcome
+from gui.studio.writer import Outcome
 from gui.writing.bar import MANNERS, manner_of, restyle
 from gui.writing.groups import edit_group
 

@@ -10,9 +10,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from core.compose.shorthand import Wish
 from core.motion.moves.move import Lane
 from core.score.blocks import blocks, extent
+from core.score.marks import HALF
 from core.score.parts import Entry
 from core.score.rows import entry_at
-from gui.studio.writer import HALF, Outcome, Writer
+from gui.studio.writer import Outcome, Writer
 from gui.widgets.strip import Drag, Strip
 from gui.writing.blocks import BANDS
 from gui.writing.field import MoveField

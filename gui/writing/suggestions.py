@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.score.blocks import blocks
 from core.score.rows import overlapping
-from gui.controls import button, column, icon_button, label, named, note, row
+from gui.controls import button, claims, column, icon_button, label, named, note, row
 from gui.studio.suggester import Suggester
 from gui.studio.tasks import SUGGESTIONS
 from gui.studio.writer import Writer
@@ -50,10 +50,9 @@ class Suggestions(QWidget):
         self.hide()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(event.key() in _STEPS or event.text().isdecimal())
-            return event.isAccepted()
-        return super().event(event)
+        return claims(event, lambda key: key.key() in _STEPS or key.text().isdecimal()) or super().event(
+            event
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         suggester, key = self._suggester, Key(event.key())

@@ -41,7 +41,7 @@ def test_formations_are_edited_by_named_controls_that_the_papers_agent_goes_with
         next(each.id for each in window.studio.project.cards if each.take.dance.kind == "line")
     )
     assert [label.text() for label in cast.findChildren(QLabel) if label.isVisible()] == [NO_CAST]
-    cast.add_dancer()
+    cast.cast.add_dancer()
     assert not window.studio.asked.jobs
 
 
@@ -49,11 +49,11 @@ def test_the_cast_its_stage_and_its_relations_are_edited(window, cast):
     names, relations, studio = cast.cast.names, cast.relations, window.studio
     names.item(0).setText("=1+1")
     names.item(1).setCheckState(Qt.CheckState.Unchecked)
-    cast.add_dancer()
+    cast.cast.add_dancer()
     dance = danced(window)
     assert (dance.cast[0], dance.present, names.count()) == ("=1+1", [0, 2, 3], 4)
     names.setCurrentRow(1)
-    cast.toggle_absent()
+    cast.cast.toggle_absent()
     assert danced(window).present == [0, 1, 2, 3]
     names.setCurrentRow(3)
     assert studio.dancer == 3
@@ -74,7 +74,7 @@ def test_the_cast_its_stage_and_its_relations_are_edited(window, cast):
     click(relations, "Clear")
     assert danced(window).rows["steps"][0] != before.rows["steps"][0]
     cleared = studio.take.dance
-    cast.refill_selection()
+    cast.relations.refill_selection()
     assert danced(window).rows["steps"][0] != cleared.rows["steps"][0]
     relations.together.setValue(relations.together.maximum())
     settle(window, figures=False)

@@ -67,7 +67,7 @@ def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, c
     settle(window, figures=False)
     assert spots(window)[1] == (0.25, 1)
 
-    cast.toggle_lock()
+    cast.formations.toggle_lock()
     settle(window, figures=False)
     steps = window.studio.undo_stack.count()
     drag(floor, at(window, (2, 1)), at(window, (3, 1)))
