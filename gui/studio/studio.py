@@ -322,6 +322,15 @@ class Studio(QObject):
         else:
             then()
 
+    def write_after_edits(self, title: str, write: Callable[[], object]) -> None:
+        """As `after_edits`, for what names ticks and dancers of the current take as they now are."""
+
+        def numbering() -> object:
+            return self.card and self.score and (self.card.id, self.score.beats, len(self.score.cast))
+
+        meant, refusal = numbering(), f"The take changed before “{title}” was done. Try it again."
+        self.after_edits(lambda: write() if numbering() == meant else self.told.emit(refusal))
+
     def edit_dance(self, title: str, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Job | None:
         """As `edit_take`, for `function(dance, *args, **kwargs)`. See `editing.apply`."""
         return self.edit_take(title, editing.apply, function, *args, **kwargs)

@@ -171,7 +171,7 @@ class Wording(QObject):
             except EightcountError as error:
                 studio.failed.emit(error)
 
-        studio.after_edits(commit)
+        studio.write_after_edits(title, commit)
 
 
 def with_taps(score: Score, taps: Sequence[Lyric]) -> Score:

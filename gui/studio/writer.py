@@ -35,8 +35,6 @@ Outcome = tuple[Score, Range | None]
 class _Aim(NamedTuple):
     """What an edit was meant for when it was asked for."""
 
-    card: str
-    beats: tuple[float, ...]
     dancers: tuple[int, ...]
     cursor: int
     lane: Lane
@@ -203,9 +201,10 @@ class Writer(QObject):
     def edit(self, title: str, edit: Callable[[], Outcome]) -> None:
         """One step of undo. It waits only for a composer that is still at work on this take."""
         self.trial = None
-        if aim := self._aim:
-            goes_on, self._awaited = aim == self._awaited, aim
-            self._studio.after_edits(partial(self._commit, title, edit, aim, goes_on=goes_on))
+        if self._studio.score:
+            goes_on = self._studio.is_editing and self._aim == self._awaited
+            self._awaited = aim = self._aim
+            self._studio.write_after_edits(title, partial(self._commit, title, edit, aim, goes_on=goes_on))
 
     def try_writing(self, wish: shorthand.Wish | None, tick: int) -> None:
         edit = wish and partial(shorthand.write, self.score, wish, tick, self.lane, self.who)
@@ -294,18 +293,13 @@ class Writer(QObject):
         return entries, extent(self.score, entries)
 
     @property
-    def _aim(self) -> _Aim | None:
-        studio = self._studio
-        if not (studio.card and studio.score):
-            return None
-        return _Aim(studio.card.id, studio.score.beats, studio.dancers, self.cursor, self.lane, self._picked)
+    def _aim(self) -> _Aim:
+        return _Aim(self._studio.dancers, self.cursor, self.lane, self._picked)
 
     def _commit(self, title: str, edit: Callable[[], Outcome], aim: _Aim, *, goes_on: bool) -> None:
         """One that `goes_on` was typed straight after another, and starts where that left the cursor."""
         studio, card, self._awaited = self._studio, self._studio.card, None
-        if not (card and studio.score and studio.analysis) or (card.id, studio.score.beats) != aim[:2]:
-            studio.told.emit(f"The take changed before “{title}” was done. Try it again.")
-            return
+        assert card and studio.score and studio.analysis
         if not goes_on and self._aim != aim:
             studio.choose_dancers(aim.dancers)
             self.put_cursor(aim.cursor, aim.lane, aim.picked)

@@ -217,8 +217,10 @@ class WordsLane(Strip):
     def _typed(self, mark: Mark, text: str, who: str) -> bool:
         """Whether it was understood. No text removes the mark."""
         if score := self.studio.score:
+            # The music may have been cut meanwhile.
+            tick = mark.tick if mark.tick <= score.ticks else score.ticks - HALF
             try:
-                new = mark_of(mark.tick, mark.kind, text, read_who(who, score)) if text.strip() else None
+                new = mark_of(tick, mark.kind, text, read_who(who, score)) if text.strip() else None
             except EightcountError as error:
                 self.studio.told.emit(str(error))
                 return False

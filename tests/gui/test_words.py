@@ -15,6 +15,7 @@ from tests.driving import (
     drag,
     drop,
     point,
+    press,
     until,
     will_choose,
 )
@@ -143,3 +144,18 @@ def test_a_key_in_the_middle_of_a_drag_touches_no_other_words(window, key):
         "two": 3,
     }
     assert not solo.marks
+
+
+@pytest.mark.parametrize("is_cut_first", [True, False])
+def test_a_note_past_the_end_of_a_cut_under_way_is_kept_within_it_or_refused(window, settle, is_cut_first):
+    studio, told = window.studio, []
+    studio.told.connect(told.append)
+    press(window, "cut-out")
+    studio.player.seek(44)
+    press(window, "add-note")
+    type_in("bow")
+    if is_cut_first:
+        settle(window, figures=False)
+    type_in(Key.Key_Return)
+    until(lambda: words(window) or any("Try it again" in text for text in told))
+    assert words(window) == [(studio.score.ticks / TICKS - 0.5, "note", "bow", ())] * is_cut_first
