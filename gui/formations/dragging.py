@@ -169,10 +169,16 @@ class Bend(Drag):
 class Drags:
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
-        self.held: Drag | None = None
+        self._held: Drag | None = None
         self.dropped: list[Drag] = []
         studio.take_changed.connect(self._forget)
-        studio.changed.connect(self._let_go_if_stale)
+
+    @property
+    def held(self) -> Drag | None:
+        return self._held if self._held and self._fits(self._held) else None
+
+    def put_back(self) -> None:
+        self._held = None
 
     def settled(self, score: Score) -> Score:
         """`score` as it will be once the drops are done, so that nobody springs back meanwhile."""
@@ -186,11 +192,11 @@ class Drags:
         if score.formations[drag.index].locked:
             self._studio.told.emit("This formation is locked. Unlock it to move anybody.")
         else:
-            self.held = drag
+            self._held = drag
 
     def drop(self, then: Callable[[], None], *, onward: bool) -> None:
         """Submit the edit, and call `then` when it has ended, however it ends."""
-        drag, self.held = self.held, None
+        drag, self._held = self.held, None
         if not drag or drag.spot == drag.origin:
             return
 
@@ -206,8 +212,4 @@ class Drags:
         return bool(self._studio.score and drag.fits(self._studio.score))
 
     def _forget(self) -> None:
-        self.held, self.dropped = None, []
-
-    def _let_go_if_stale(self) -> None:
-        if self.held and not self._fits(self.held):
-            self.held = None
+        self._held, self.dropped = None, []

@@ -42,13 +42,12 @@ class Floor(Following):
     shown = Signal()
 
     def __init__(self, studio: Studio) -> None:
-        drags = Drags(studio)  # It must hear of a change before the floor shows that.
         super().__init__(studio)
         self.setAccessibleName("The stage from above")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(220, 180)
-        self.drags = drags
+        self.drags = Drags(studio)
         self.found: list[Problem] = []
         """What the full check found in the dance as it stands."""
         self.problems: list[Problem] = []
@@ -196,7 +195,7 @@ class Floor(Following):
             )
             return
         if key == Qt.Key.Key_Escape:
-            self.drags.held = None
+            self.drags.put_back()
         self._drop(onward=shifted)
         present, chosen = score.present, self.studio.dancers
         if event.matches(QKeySequence.StandardKey.SelectAll):

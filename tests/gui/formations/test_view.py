@@ -84,11 +84,11 @@ def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, c
     assert studio.undo_stack.canRedo()
 
 
-@pytest.mark.parametrize("command", ["next-take", "remove-formation"])
+@pytest.mark.parametrize("command", ["next-take", "remove-formation", "trim-end"])
 def test_a_held_dancer_is_let_go_when_their_formation_leaves_the_view(window, cast, command):
     floor = window.formation.floor
-    window.studio.player.seek(0)
     drag(floor, at(window, (0, 0)), end := at(window, (3, 2)), release=False)
+    window.studio.player.seek(6)
     window.commands[command].trigger()
     settle(window, figures=False)
     before = window.studio.project
