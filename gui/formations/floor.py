@@ -10,6 +10,7 @@ from core.score.problems import Problem, plan_problems
 from core.score.units import unit
 from core.score.words import position_words
 from gui import theme
+from gui.controls import claims
 from gui.formations.dragging import Carry, Drag, Drags
 from gui.formations.drawing import Layer, paint_box, paint_floor, paint_formation, paint_places
 from gui.formations.following import Following
@@ -59,6 +60,7 @@ class Floor(Following):
         self._turned_to = -1
         self._grip: QPointF | None = None
         self._floor, self._marks, self._refreshes = Layer(self), Layer(self), 0
+        studio.take_changed.connect(self._drop)
 
     def chart(self, score: Score) -> Chart:
         viewing, rect = self.studio.viewing, QRectF(self.rect()).adjusted(4, 10, -4, -4)
@@ -179,15 +181,7 @@ class Floor(Following):
         self._drop(onward=_SHIFT in event.modifiers())
 
     def event(self, event: QEvent) -> bool:
-        # The window's shortcuts use some of the same keys.
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self._wants(event)
-        ):
-            event.accept()
-            return True
-        return super().event(event)
+        return claims(event, self._wants) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._wants(event) or not (score := self.score):
@@ -201,7 +195,7 @@ class Floor(Following):
             )
             return
         if key == Qt.Key.Key_Escape:
-            self.drags.held = None
+            self.drags.put_back()
         self._drop(onward=shifted)
         present, chosen = score.present, self.studio.dancers
         if event.matches(QKeySequence.StandardKey.SelectAll):

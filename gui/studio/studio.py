@@ -48,6 +48,8 @@ class Studio(QObject):
     song_changed = Signal()
     music_changed = Signal()
     """The project's music has been cut, or a cut undone."""
+    take_changed = Signal()
+    """Another take is the current one, or none is."""
     changed = Signal()
     """The project, the current take, the takes compared, or the draft."""
     edited = Signal()
@@ -113,6 +115,19 @@ class Studio(QObject):
         return self.dancers[0] if len(self.dancers) == 1 else None
 
     @property
+    def eight_in_hand(self) -> Span:
+        """The selection or, without one, the eight under the playhead."""
+        assert self.counts
+        eight = self.counts.eight_at(self.player.time + 0.01)
+        return self.selection or (eight.start, eight.end)
+
+    @property
+    def section_in_hand(self) -> Span:
+        """The selection or, without one, the section under the playhead."""
+        assert self.counts
+        return self.selection or self.counts.section_spans[self.counts.section_at(self.player.time + 0.02)]
+
+    @property
     def events(self) -> tuple[Event, ...]:
         return self.analysis.events if self.analysis else ()
 
@@ -153,7 +168,7 @@ class Studio(QObject):
         self.dancers, self._compared, self.songs = (), [], Songs()
         self.undo_stack.clear()
         self.player.load(self.song)
-        for signal in (self.song_changed, self.changed, self.selection_changed):
+        for signal in (self.song_changed, self.take_changed, self.changed, self.selection_changed):
             signal.emit()
 
     def load_project(self, opened: tasks.Opened) -> None:
@@ -172,6 +187,7 @@ class Studio(QObject):
             place = earlier.index(project.current) if project.current in earlier else 0
             project = project.but(current=project.cards[min(place, len(project.cards) - 1)].id)
         is_recut = project.music != (self.project and self.project.music)
+        is_other_take = project.current != (self.project and self.project.current)
         self.project = project
         if is_recut:
             self._sound(project)
@@ -181,6 +197,8 @@ class Studio(QObject):
             self.analysis = self.analysis.marked(project.events)
         self.dancers = tuple(one for one in self.dancers if self.score and one in self.score.names)
         self.player.set_counts(project.counts)
+        if is_other_take:
+            self.take_changed.emit()
         if is_recut:
             self.music_changed.emit()
             self.selection_changed.emit()
@@ -303,6 +321,15 @@ class Studio(QObject):
             self.asked.submit(Job("", lambda: None, ended=lambda: QTimer.singleShot(0, self, then)))
         else:
             then()
+
+    def write_after_edits(self, title: str, write: Callable[[], object]) -> None:
+        """As `after_edits`, for what names ticks and dancers of the current take as they now are."""
+
+        def numbering() -> object:
+            return self.card and self.score and (self.card.id, self.score.beats, len(self.score.cast))
+
+        meant, refusal = numbering(), f"The take changed before “{title}” was done. Try it again."
+        self.after_edits(lambda: write() if numbering() == meant else self.told.emit(refusal))
 
     def edit_dance(self, title: str, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Job | None:
         """As `edit_take`, for `function(dance, *args, **kwargs)`. See `editing.apply`."""

@@ -25,7 +25,7 @@ from core.score.parts import MAX_WORDS, TICKS, Mark
 from core.score.sheet_wording import numbered, read_who, who_words
 from gui import theme
 from gui.commands import Commands
-from gui.controls import named, row, tip
+from gui.controls import claims, named, row, tip
 from gui.studio.studio import Studio
 from gui.studio.wording import Wording, with_taps
 from gui.widgets.strip import MARGIN, Drag, Strip
@@ -159,13 +159,6 @@ class WordsLane(Strip):
             text = tip(f"{_words(mark, score)}\n{_KEYS}") if mark and score else ""
             QToolTip.showText(event.globalPos(), text, self)
             return True
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and self._act_of(event)
-        ):
-            event.accept()
-            return True
         if isinstance(event, QFocusEvent):
             self.invalidate()
             # A click that seeks or slows the song must not take Enter away from the tapping.
@@ -175,7 +168,7 @@ class WordsLane(Strip):
                 and self._wording.tapping
             ):
                 QTimer.singleShot(0, self, self.setFocus)
-        return super().event(event)
+        return claims(event, self._act_of) or super().event(event)
 
     def _act_of(self, event: QKeyEvent) -> Callable[[], object] | None:
         """What a key does while the lane has the keyboard."""
@@ -188,7 +181,7 @@ class WordsLane(Strip):
             return tap if key in _ENTER else others.get(key)
         if event.matches(QKeySequence.StandardKey.Paste):
             return lambda: wording.ask_for_lines(QApplication.clipboard().text())
-        if mark not in score.marks or not mark:
+        if mark not in score.marks or not mark or self.is_dragging:
             return None
         if way := {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(key):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -224,8 +217,10 @@ class WordsLane(Strip):
     def _typed(self, mark: Mark, text: str, who: str) -> bool:
         """Whether it was understood. No text removes the mark."""
         if score := self.studio.score:
+            # The music may have been cut meanwhile.
+            tick = mark.tick if mark.tick <= score.ticks else score.ticks - HALF
             try:
-                new = mark_of(mark.tick, mark.kind, text, read_who(who, score)) if text.strip() else None
+                new = mark_of(tick, mark.kind, text, read_who(who, score)) if text.strip() else None
             except EightcountError as error:
                 self.studio.told.emit(str(error))
                 return False

@@ -4,8 +4,7 @@ import shutil
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,8 +25,10 @@ from tests.driving import (
     answer,
     click,
     click_take,
+    dialog,
     do,
     drag,
+    drop,
     pick,
     point,
     press,
@@ -41,12 +42,6 @@ from tests.sounds import write_sound
 
 def names(window):
     return [card.name for card in window.gallery.takes.cards]
-
-
-def drop(window, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
 
 
 def test_one_click_plays_a_dance_and_fills_the_gallery(open_window):
@@ -216,3 +211,11 @@ def test_the_next_take_is_for_the_cast_as_it_was_last_edited(window):
     settle(window, figures=False)
     do(window, "surprise")
     assert window.studio.score.cast == ("Dancer 1", "舞", "Dancer 3")
+
+
+def test_a_take_that_cannot_be_varied_says_so_once(window):
+    window.studio.select((0.0, window.studio.player.duration))
+    do(window, "lock")
+    do(window, "more")
+    assert answer(window, "OK").startswith("Nothing else can be danced")
+    assert not dialog(window)

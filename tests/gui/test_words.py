@@ -1,10 +1,24 @@
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from core.score.parts import TICKS
-from tests.driving import LEFT, PLAIN, answer, click, click_take, dialog, do, drag, point, until, will_choose
+from tests.driving import (
+    LEFT,
+    PLAIN,
+    answer,
+    click,
+    click_take,
+    dialog,
+    do,
+    drag,
+    drop,
+    point,
+    press,
+    until,
+    will_choose,
+)
 
 Key = Qt.Key
 
@@ -20,12 +34,6 @@ def type_in(*keys):
 
 def go_to(window, count):
     window.studio.player.seek(window.studio.score.time_of(count * TICKS))
-
-
-def drop(window, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
 
 def test_a_note_is_typed_moved_edited_and_removed_by_keyboard(window):
@@ -118,3 +126,36 @@ def test_a_sheet_becomes_a_take_and_a_mistake_changes_nothing(window, settle, tm
 def test_a_sheet_needs_a_song(open_window, tmp_path):
     drop(window := open_window(), tmp_path / "mine.csv")
     assert answer(window, "OK") == "Open the song first, and then mine.csv."
+
+
+@pytest.mark.parametrize("key", [Key.Key_Right, Key.Key_Escape, Key.Key_N])
+def test_a_key_in_the_middle_of_a_drag_touches_no_other_words(window, key):
+    click_take(window, 2)
+    lane, score = window.words_lane, window.studio.score
+    QTest.mouseDClick(lane, LEFT, PLAIN, point(lane, score.time_of(2 * TICKS), 10))
+    type_in("one", Key.Key_Tab, "two", Key.Key_Return)
+    start, end = (point(lane, score.time_of(count * TICKS + 2), 10) for count in (2, 7))
+    drag(lane, start, end, release=False)
+    type_in(key)
+    QTest.mouseRelease(lane, LEFT, PLAIN, end)
+    solo, _, trio = (card.take.score for card in window.studio.project.cards)
+    assert {mark.text: mark.tick / TICKS for mark in trio.marks} == {
+        "one": 7 if key == Key.Key_Right else 2,
+        "two": 3,
+    }
+    assert not solo.marks
+
+
+@pytest.mark.parametrize("is_cut_first", [True, False])
+def test_a_note_past_the_end_of_a_cut_under_way_is_kept_within_it_or_refused(window, settle, is_cut_first):
+    studio, told = window.studio, []
+    studio.told.connect(told.append)
+    press(window, "cut-out")
+    studio.player.seek(44)
+    press(window, "add-note")
+    type_in("bow")
+    if is_cut_first:
+        settle(window, figures=False)
+    type_in(Key.Key_Return)
+    until(lambda: words(window) or any("Try it again" in text for text in told))
+    assert words(window) == [(studio.score.ticks / TICKS - 0.5, "note", "bow", ())] * is_cut_first

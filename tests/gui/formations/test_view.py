@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -66,7 +67,7 @@ def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, c
     settle(window, figures=False)
     assert spots(window)[1] == (0.25, 1)
 
-    cast.toggle_lock()
+    cast.formations.toggle_lock()
     settle(window, figures=False)
     steps = window.studio.undo_stack.count()
     drag(floor, at(window, (2, 1)), at(window, (3, 1)))
@@ -81,3 +82,15 @@ def test_the_keyboard_does_the_same_and_a_lock_or_an_undo_stops_a_drag(window, c
     QTest.mouseRelease(floor, LEFT, PLAIN, floor.rect().center())
     assert not studio.asked.jobs
     assert studio.undo_stack.canRedo()
+
+
+@pytest.mark.parametrize("command", ["next-take", "remove-formation", "trim-end"])
+def test_a_held_dancer_is_let_go_when_their_formation_leaves_the_view(window, cast, command):
+    floor = window.formation.floor
+    drag(floor, at(window, (0, 0)), end := at(window, (3, 2)), release=False)
+    window.studio.player.seek(6)
+    window.commands[command].trigger()
+    settle(window, figures=False)
+    before = window.studio.project
+    QTest.mouseRelease(floor, LEFT, PLAIN, end)
+    assert (window.studio.is_editing, window.studio.project) == (False, before)
