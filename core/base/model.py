@@ -33,6 +33,11 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """Without its caches, which the window may be filling while another thread sends it to a child."""
+        fields = {name: self.__dict__[name] for name in type(self).model_fields}
+        return super().__getstate__() | {"__dict__": fields}
+
     def but(self, **changes: Any) -> Self:
         """A checked copy with some fields changed. Unlike `model_copy`, it drops cached properties."""
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)

@@ -61,7 +61,7 @@ class Pipe:
         if self._sent.get(type(large)) is large:
             return _recall, (type(large),)
         self._sent[type(large)] = large
-        return _keep, (type(large), vars(large))
+        return _keep, (type(large), dict(vars(large)))
 
 
 class _Unpickler(pickle.Unpickler):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,11 +87,6 @@ class Score(Dance):
     locks: tuple[tuple[Tick, Tick], ...] = Field(default=(), max_length=5000)
     absence: Absence | None = None
     offcuts: tuple[Offcut, ...] = Field(default=(), max_length=MAX_CLIPS)
-
-    def __getstate__(self) -> dict[Any, Any]:
-        """Without its caches, which the window may be filling while another thread sends it to a child."""
-        fields = {name: self.__dict__[name] for name in type(self).model_fields}
-        return super().__getstate__() | {"__dict__": fields}
 
     @property
     def ticks(self) -> int:

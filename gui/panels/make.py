@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.errors import EightcountError
 from core.base.limits import MAX_DANCERS, MAX_STATES, MAX_STEPS
 from core.base.places import local_path
+from core.capture.files import FASTEST, SLOWEST
 from core.compose.describe import method_in_words
 from core.compose.methods import METHODS
 from core.motion.moves.move import STYLES
@@ -36,7 +37,7 @@ from gui.studio.studio import Studio
 
 DIFFICULTIES = {1: "Beginner", 2: "Intermediate", 3: "Advanced"}
 _EVEN = 0
-_UNKNOWN_TEMPO = 29
+_UNKNOWN_TEMPO = SLOWEST - 1
 """One step below the slowest that can be given."""
 _PACES = {1: "On every count", 2: "Two a count", 4: "Four a count", _EVEN: "Evenly, as in the paper"}
 _HOLDS = {None: "Automatic", 2.0: "2 counts", 4.0: "4 counts", 8.0: "8 counts", 0.0: "No limit"}
@@ -82,11 +83,13 @@ class MakePanel(QWidget):
             number.valueChanged.connect(self._set_stage)
         self._own = button("", self._choose_own_moves)
         self._drop_own = icon_button("close", "Use the library alone", lambda: self._use_own_moves(None))
-        self._tempo = Number("Tempo of the captures", _UNKNOWN_TEMPO, 400, _UNKNOWN_TEMPO, decimals=1)
+        self._tempo = Number("Tempo of the captures", _UNKNOWN_TEMPO, FASTEST, _UNKNOWN_TEMPO, decimals=1)
         self._tempo.setSpecialValueText("Find the tempo they were danced at")
         self._tempo.setPrefix("Danced at ")
         self._tempo.setSuffix(" a minute")
-        self._tempo.valueChanged.connect(lambda tempo: adjust(moves_tempo=tempo if tempo >= 30 else None))
+        self._tempo.valueChanged.connect(
+            lambda tempo: adjust(moves_tempo=tempo if tempo >= SLOWEST else None)
+        )
         self._mix = check("Mix them with the library", lambda mixed: adjust(with_library=mixed))
         fields = form(
             ("Style", self._choice("style", "Style", {None: "To suit the music", **STYLES})),

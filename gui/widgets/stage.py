@@ -29,7 +29,7 @@ _MOST_NOTICES = 6
 # By whether the song has been analysed, and whether work is under way.
 _EMPTY = {
     (False, True): "Finding the counts. You can listen meanwhile.",
-    (False, False): "Drag over the waveform to dance an excerpt, or choose File › Dance the whole song.",
+    (False, False): "Drag over the waveform to dance an excerpt, or choose Music › Dance the whole song.",
     (True, True): "Making a dance…",
     (True, False): "No takes yet. Choose Surprise me, or make one.",
 }
