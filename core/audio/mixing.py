@@ -6,7 +6,7 @@ import numpy as np
 
 from core.audio.music import SLIVER, Music
 from core.audio.song import Samples, Song
-from core.audio.sound import LongSound, padded, settled
+from core.audio.sound import LongSound, padded
 from core.base.arrays import Floats, Indices
 
 _AHEAD = 0.015
@@ -27,7 +27,7 @@ def mixed(music: Music, songs: Sequence[Song]) -> Song:
         and not paths
     ):
         return songs[0]
-    return Song(settled(_Mix(music, songs)), rate, songs[0].path, songs[0].start, paths)
+    return Song(_Mix(music, songs), rate, songs[0].path, songs[0].start, paths)
 
 
 def fading(music: Music, times: Floats) -> Floats:

@@ -53,11 +53,12 @@ _MP4 = _Recipe(
     "libx264",
     # A fixed quantiser needs no look-ahead, and flat colour gains little from the tools that are turned off.
     # Key frames are finer, since the still stage is copied from them; so is colour, which makes most edges.
-    # Limbs move apart within a block, which is why blocks may be split.
+    # Limbs move apart within a block, so blocks may be split; deblocking takes the speckle from their edges.
     {
         "preset": "ultrafast",
-        "qp": "25",
-        "x264-params": "ipratio=2.4:chroma-qp-offset=-5:cabac=1:subme=1:8x8dct=1:partitions=p8x8",
+        "qp": "24",
+        "x264-params": "ipratio=2.2:chroma-qp-offset=-3:cabac=1:subme=1:8x8dct=1"
+        ":partitions=p8x8,i4x4:deblock=2,2",
     },
     "aac",
     # Noise substitution and intensity stereo are for low rates, and slow to search for.

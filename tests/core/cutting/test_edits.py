@@ -102,8 +102,8 @@ def test_no_join_or_trimmed_end_clicks(join):
         Clip(source=0, start=0.502, end=2.003),
         Clip(source=0, start=3.0075, end=5.002, join=join, slip=0.01),
     ]
-    samples = np.pad(mixed(Music(clips=clips), [song]).samples[:, 0], 1)
-    assert np.abs(np.diff(samples)).max() < 1.5 * np.abs(np.diff(song.samples[:, 0])).max()
+    samples = np.pad(mixed(Music(clips=clips), [song]).samples[:][:, 0], 1)
+    assert np.abs(np.diff(samples)).max() < 1.5 * np.abs(np.diff(song.samples[:][:, 0])).max()
 
 
 def test_a_seam_moves_the_change_and_no_count():
@@ -115,7 +115,7 @@ def test_a_seam_moves_the_change_and_no_count():
 
 
 def test_fades_reach_silence_and_leave_the_middle():
-    samples = mixed(Music.whole(6).but(fade_in=1, fade_out=2), [sine(6)]).samples[:, 0]
+    samples = mixed(Music.whole(6).but(fade_in=1, fade_out=2), [sine(6)]).samples[:][:, 0]
     levels = np.abs(samples).reshape(60, -1).max(axis=1)
     assert max(levels[0], levels[-1]) < 0.03
     assert levels[10:40].min() > 0.999
