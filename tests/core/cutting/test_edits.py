@@ -88,7 +88,7 @@ def test_a_beep_and_a_wait_stay_at_the_start_and_silence_is_counted(demo):
     assert cut.counts.beats[0] == pytest.approx(2)
     assert [eight.length for eight in cut.counts.eights[:4]] == [8, 8, 4, 8]
     song = sounded(cut, [demo]).song
-    beep = np.abs(np.fft.rfft(song.samples[: song.rate, 0]))
+    beep = np.abs(np.fft.rfft(song.samples[: song.rate][:, 0]))
     assert beep.argmax() == 1000
     for start, end in ((0.4, 1.9), (10.6, 12.6)):
         assert not song.part(start, end - start).samples.any()
