@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QListWidget,
     QPlainTextEdit,
     QPushButton,
@@ -89,11 +90,18 @@ def button(
 ) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.pressed.connect(_leave_field)
     made.setProperty("primary", primary)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if primary else "text"))
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def _leave_field() -> None:
+    """A click leaves the keyboard where it is, and what is typed counts only once its field is left."""
+    if isinstance(field := QApplication.focusWidget(), Number | QLineEdit):
+        field.clearFocus()
 
 
 def icon_button(icon: str, tip: str, on_click: Callable[[], object]) -> QToolButton:
@@ -259,6 +267,7 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
 def _flat_button(name: str) -> QToolButton:
     made = named(QToolButton(), name)
     made.setIconSize(QSize(20, 20))
+    made.pressed.connect(_leave_field)
     return made
 
 

@@ -90,6 +90,18 @@ def test_the_tempo_of_captures_is_typed_and_goes_with_them(window, tmp_path):
     assert window.proposer.settings == Settings()
 
 
+def test_a_button_takes_the_number_that_was_being_typed_and_frees_the_keys(window):
+    window.inspector.show_panel(window.inspector.make)
+    dancers = window.inspector.make.fields["dancers"]
+    dancers.setFocus()
+    dancers.selectAll()
+    QTest.keyClicks(dancers, "3")
+    click(window, "Start a blank score")
+    settle(window)
+    assert len(window.studio.score.cast) == 3
+    assert not dancers.hasFocus()
+
+
 def named(parent, name):
     return next(each for each in parent.findChildren(QWidget) if each.accessibleName() == name)
 
