@@ -140,7 +140,7 @@ class _Joins(QWidget):
         self.restore = button("Put back", lambda: cutter.restore(self.which.value), "undo")
         self.nudges = holder(
             row(
-                form(("Seam", self.seam), ("Crossfade", self.crossfade)),
+                form(("Seam", self.seam), ("Blend", self.crossfade)),
                 form(("Slip", self.slip), ("Level", self.gain)),
             )
         )

@@ -107,7 +107,9 @@ def _wide_shot(score: Score, setup: Setup, aspect: float) -> Shot:
         plain = np.nan_to_num(sight.heights * sight.clear).mean()
         return zoom * float(plain), lit(shot, "front", behind=behind, pool=pool)
 
-    tried = (fitted(*angles) for angles in (_UPRIGHT if is_too_wide else _WIDE).for_shot(setup.number))
+    # The closing picture is made for the middle of the house.
+    number = 0 if TICKS * setup.counts[1] >= score.ticks else setup.number
+    tried = (fitted(*angles) for angles in (_UPRIGHT if is_too_wide else _WIDE).for_shot(number))
     return max(tried, key=itemgetter(0))[1]
 
 

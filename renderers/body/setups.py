@@ -53,7 +53,8 @@ def held_spots(score: Score) -> Floats:
     places = score.floor.places(ticks)
     spots = np.array([formation.spots for formation in score.formations])[:, score.present]
     is_off = wing_of(spots, score.stage) != 0
-    now = np.array([score.formation_on(tick) for tick in ticks.tolist()])
+    # On the count on which they set off they are still in the wing: the shot before ends on that count.
+    now = np.array([score.formation_on(tick - 1) for tick in ticks.tolist()])
     before = now - (ticks < np.array([formation.arrive for formation in score.formations])[now])
     places = np.where(is_off[before, :, None], spots[now], places)
     places = np.where(is_off[now, :, None], spots[before], places)
@@ -69,7 +70,8 @@ def setups_of(score: Score, sections: tuple[Section, ...], widest: int) -> list[
     bars = np.array(score.beats)[np.union1d(eights, (eights[:-1] + eights[1:]) // 2)]
 
     def counts(start: float, end: float) -> tuple[int, int]:
-        return int(score.tick_at(start) // TICKS), -int(-score.tick_at(end) // TICKS)
+        first, last = score.range_of((start, end))
+        return first // TICKS, -(-last // TICKS)
 
     def width(start: float, end: float) -> float:
         first, last = counts(start, end)

@@ -78,6 +78,12 @@ def test_dancers_in_the_wings_do_not_widen_the_shot():
     assert shot_at(late, 1, LOOK, 9 / 16).zoom > 1.5 * shot_at(take, 1, LOOK, 9 / 16).zoom
 
 
+def test_a_solo_is_not_widened_by_those_who_enter_as_it_ends():
+    take = written_take()
+    solo = take.but(dance=enter(take.dance, 16 * 12, [0, 2]))
+    assert shot_at(solo, 7, LOOK, 1).zoom > 1.5 * shot_at(solo, 12, LOOK, 1).zoom
+
+
 def test_an_empty_stage_is_still_filmed():
     take = written_take()
     shot = shot_at(take.but(dance=enter(take.dance, 28 * 12, [0, 1, 2])), 1, LOOK, 9 / 16)
