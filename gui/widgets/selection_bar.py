@@ -1,5 +1,6 @@
 """The status bar: what is selected or under the cursor, and what can be done with it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.compose.describe import span_in_words
@@ -32,6 +33,7 @@ class SelectionBar(QWidget):
         self.warning = label(role="warning")
         self.remedy = button("Mend it", lambda: writer.mend(self._problem) if self._problem else None)
         self.what = label(role="note")
+        self.what.setMaximumWidth(600)
         self._buttons = []
         for key, short in _BUTTONS.items():
             commands[key].setIconText(short)
@@ -47,9 +49,9 @@ class SelectionBar(QWidget):
     def _refresh(self) -> None:
         studio, span = self._studio, self._studio.selection
         is_writing = self._writer.is_writing and studio.score
-        self.what.setMaximumWidth(240 if span else 600)
         if span:
-            self.what.setText(span_in_words(studio.counts, span))
+            words = span_in_words(studio.counts, span)
+            self.what.setText(self.what.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, 340))
         else:
             self.what.setText(self._at_cursor() if is_writing else _HINT if studio.song else "")
         for each in self._buttons:

@@ -87,18 +87,17 @@ def setups_of(score: Score, sections: tuple[Section, ...], widest: int) -> list[
     ending = bars[bars <= score.duration - _SHORTEST].max(initial=0)
     starts = [0.0, *(one.start for one in sections[1:] if one.start < score.duration)]
     for start, end in pairwise([*starts, score.duration]):
-        closes = 0
-        for at in bars[(bars > start) & (bars <= end - _SHORTEST)].tolist():
-            lasted, narrower = at - start, min(width(start, at), width(at, at + _SHORTEST))
+        closes, chances = 0, bars[(bars > start) & (bars <= end - _SHORTEST)].tolist()
+        for at in chances:
+            ahead = end if at == chances[-1] else at + _SHORTEST
+            lasted, narrower = at - start, min(width(start, at), width(at, ahead))
             room = (ending if end == score.duration else end) - at
             goes_close = narrower > widest and closes < _CLOSE_IN_A_ROW and room >= _SHORTEST
             if closes:
                 # A glimpse of everybody is not worth it just before the next section's.
                 cuts = at == ending or (lasted >= _SHORTEST_CLOSE and (goes_close or room >= 2 * _SHORTEST))
             else:
-                cuts = lasted >= _SHORTEST and (
-                    goes_close or width(start, at + _SHORTEST) > _OUTGROWN * narrower
-                )
+                cuts = lasted >= _SHORTEST and (goes_close or width(start, ahead) > _OUTGROWN * narrower)
             if cuts:
                 add(start, at, closes > 0)
                 start, closes = at, (closes + 1) * goes_close
