@@ -51,14 +51,8 @@ def returning(
                 stretches.append(Stretch(old, (begin, end)))
                 taken = list(merged([*taken, (begin, end)]))
         if stretches and (recast := _recast(offcut, score)):
-            back.append(
-                (
-                    recast,
-                    change._replace(
-                        stretches=stretches, joins=tuple(sorted(one.new[1] for one in stretches))
-                    ),
-                )
-            )
+            joins = tuple(sorted(one.new[1] for one in stretches))
+            back.append((recast, change._replace(stretches=stretches, joins=joins)))
         # A later song may take the number of one that has left the mix.
         if offcut.source < songs and outside([(offcut.first, piece.ticks)], [one.old for one in stretches]):
             waiting.insert(0, offcut)
