@@ -17,7 +17,7 @@ from core.score.rows import overlapping
 
 NEAREST = 0.5
 """Metres between two dancers' hips."""
-_SAMPLES = 6
+_SAMPLES = 8
 """Poses a count. Limbs are taken to go straight from one to the next."""
 _BETWEEN = np.array([0, 1 / 3, 2 / 3], np.float32)[:, None, None, None, None]
 _BLOCK = 16
