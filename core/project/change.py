@@ -13,6 +13,8 @@ class Change:
     fields: dict[str, object]
     cards: dict[str, tuple[int, Card] | None]
     """By id: the card and its place in the gallery, or None to remove it."""
+    is_cut: bool
+    """It takes every card to other music. One that was proposed in between would not fit, and goes."""
 
     @staticmethod
     def between(old: Project, new: Project) -> "Change":
@@ -24,13 +26,13 @@ class Change:
             for name in Project.model_fields
             if name not in _APART and getattr(new, name) != getattr(old, name)
         }
-        return Change(fields, cards)
+        return Change(fields, cards, "music" in fields and all(card.id in cards for card in new.cards))
 
     def __bool__(self) -> bool:
         return bool(self.fields or self.cards)
 
     def applied_to(self, project: Project) -> Project:
-        cards = [card for card in project.cards if card.id not in self.cards]
+        cards = [] if self.is_cut else [card for card in project.cards if card.id not in self.cards]
         for place, card in sorted(filter(None, self.cards.values()), key=lambda placed: placed[0]):
             cards.insert(place, card)
         return project.but(cards=tuple(cards), **self.fields)

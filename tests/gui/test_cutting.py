@@ -36,6 +36,16 @@ def test_sections_are_cut_and_dragged_and_undo_brings_all_back(window):
     assert studio.song is song
 
 
+def test_a_take_proposed_to_the_cut_music_does_not_outlast_the_cut(window):
+    studio, before = window.studio, window.studio.project
+    studio.select((21.43, 30.0))
+    click(window.selection_bar, "Cut out")
+    settle(window, figures=False)
+    studio.show(studio.project.adding(studio.card.take, visual="body", name="Unasked"))
+    do(window, "undo")
+    assert studio.project.cards == before.cards
+
+
 def test_a_fit_is_heard_chosen_nudged_and_put_back(window):
     studio, panel = window.studio, window.inspector.music
     press(window, "fit-music")
