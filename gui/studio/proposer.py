@@ -33,12 +33,13 @@ _VARIATIONS = 3
 class _Order:
     title: str
     maker: Callable[..., Take]
-    """Takes the analysis."""
+    """Takes the analysis, after the take that it is `like` if there is one."""
     visual: str | None
     beside: list[str] = field(default_factory=list)
     """The takes that it joins on stage; shared by the orders of one comparison."""
     name: str | None = None
-    like: Card | None = None
+    like: str | None = None
+    """A card's id. Its take is read when the work begins, since a cut may come first."""
     watched: bool = False
     """Its search is shown on stage."""
     unasked: bool = False
@@ -138,9 +139,9 @@ class Proposer(QObject):
                 self._studio.failed.emit(error)
 
             for _ in range(_VARIATIONS):
-                maker = partial(editing.vary, card.take, seed=new_seed())
+                maker = partial(editing.vary, seed=new_seed())
                 jobs.append(
-                    self._submit(lane, _Order("Making variations", maker, card.visual, beside, like=card))
+                    self._submit(lane, _Order("Making variations", maker, card.visual, beside, like=card.id))
                 )
                 jobs[-1].failed = give_up
 
@@ -204,6 +205,10 @@ class Proposer(QObject):
             made_on[:] = [counts_mark(studio.counts)] if studio.counts else []
             made_to[:] = [studio.song]
             maker = partial(tasks.watched, order.maker, order.visual) if order.watched else order.maker
+            if order.like:
+                if not (like := studio.project and studio.project.card(order.like)):
+                    return None
+                maker, made_on[:] = partial(maker, like.take), [like.made_on]
             return partial(maker, studio.analysis) if studio.analysis else None
 
         def done(take: Take) -> None:
@@ -215,8 +220,6 @@ class Proposer(QObject):
             take = take.but(dance=with_lyrics_of(take.score, studio.score)) if take.score else take
             project = studio.project.adding(take, visual=order.visual, name=order.name)
             card = project.cards[-1].but(made_on=made_on[0], edited=order.written)
-            if order.like:
-                card = card.but(made_on=order.like.made_on)
             if order.watched:
                 studio.draft = None
             for follower in order.followers:

@@ -46,6 +46,16 @@ def test_a_take_proposed_to_the_cut_music_does_not_outlast_the_cut(window):
     assert studio.project.cards == before.cards
 
 
+def test_variations_that_wait_for_a_cut_are_of_the_take_as_it_is_cut(window):
+    studio, before = window.studio, len(window.studio.project.cards)
+    studio.select((21.43, 30.0))
+    click(window.selection_bar, "Cut out")
+    window.proposer.more_like_this()
+    settle(window, figures=False)
+    lengths = [card.take.dance.duration for card in studio.project.cards]
+    assert lengths == pytest.approx([45 - 8.57] * (before + 3), abs=0.01)
+
+
 def test_a_fit_is_heard_chosen_nudged_and_put_back(window):
     studio, panel = window.studio, window.inspector.music
     press(window, "fit-music")
