@@ -199,7 +199,7 @@ class Proposer(QObject):
         )
 
     def _submit(self, lane: Lane, order: _Order) -> Job:
-        studio, made_on, made_to = self._studio, list[int](), list[object]()
+        studio, made_on, made_to = self._studio, list[int | None](), list[object]()
 
         def prepare() -> Call | None:
             made_on[:] = [counts_mark(studio.counts)] if studio.counts else []
